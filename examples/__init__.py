@@ -1,0 +1,1 @@
+"""Scripts that build on fruitfly.py. README.md in this folder lists them."""
