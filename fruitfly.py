@@ -84,8 +84,9 @@ def tokenize(text: str) -> list[str]:
     """
     text = text.replace("’", "'").replace("\N{SOFT HYPHEN}", "")
     text = unicodedata.normalize("NFC", text.lower())
-    gaps = {s for s in set(text) - {"'"} if unicodedata.category(s)[0] not in "LMN"}
-    text = text.translate({ord(s): " " for s in gaps})
+    for character in set(text) - {"'"}:
+        if unicodedata.category(character)[0] not in "LMN":  # letter, mark, number
+            text = text.replace(character, " ")
     return re.findall(r"\w[^ ']*(?:'\w[^ ']*)*", text)
 
 
@@ -941,7 +942,8 @@ def _restore(cls: type[Fly], state: Any, f: Flattening | None) -> Fly:
     require(len(fly.pns) == len(contexts), "it counts a context that has no PN")
     agree = len(totals) == fly.m and all(map(_same_total, totals, fly._context_totals))
     require(agree, "its counts do not add up to its totals")
-    known = all(w is None or (w in fly.pns and w in fly.counts) for w in _words(recent))
+    readable = fly.pns.keys() & fly.counts.keys() & set(fly.vocabulary or fly.pns)
+    known = all(word is None or word in readable for word in _words(recent))
     require(known and len(recent) <= fly.window, "its last window does not fit its words")
     fly._context_totals = totals  # as first summed, to the last bit
     fly._recent.extend(recent)

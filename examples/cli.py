@@ -209,7 +209,7 @@ def read_pairs(path: str, encoding: str = "utf-8") -> list[Pair]:
             raise ValueError(
                 f"{path}, line {number}: expected two words and a rating, found {line[:80]!r}"
             )
-        elif len(fields) == 3 and not _HEADER.search(line):
+        elif len(fields) in (2, 3) and not _HEADER.search(line):  # it may be a faulty pair
             note(f"{path}, line {number}: skipped as a header: {line[:80]!r}")
     if not pairs:
         raise ValueError(f"no pairs in {path}: each line needs two words and a rating")
@@ -252,7 +252,8 @@ def pair_words(pairs: Iterable[Pair]) -> set[str]:
 # === Learning ================================================================
 
 
-def _language_reference() -> list[str]:
+def language_reference() -> list[str]:
+    """The tokens of the text that ships with Python, for demos that need no data."""
     from pydoc_data.topics import topics
 
     return tokenize(" ".join(dict.fromkeys(topics[name] for name in sorted(topics))))
@@ -279,7 +280,7 @@ def _new_fly(args: argparse.Namespace, pairs: list[Pair]) -> Fly:
 def _tokens(args: argparse.Namespace, label: str) -> Iterator[str]:
     if args.files:
         return read_tokens(args.files, args.encoding, label)
-    return iter([] if args.load else _language_reference())
+    return iter([] if args.load else language_reference())
 
 
 def _hash_all(fly: Fly, words: Iterable[str]) -> None:
