@@ -1,0 +1,173 @@
+"""Build the fly: 14 exercises. You need only Python.
+
+Replace each `raise NotImplementedError` with your answer. Where it says "find the
+bug", mend the code that is there. Then, from the project's folder:
+
+    python3 examples/classroom/check.py             (on Windows: py instead of python3)
+    python3 examples/classroom/check.py --only 3
+
+Stars show the difficulty. As in fruitfly.py, M[j] lists the PNs that feed KC j.
+"""
+
+from __future__ import annotations
+
+import math
+import random
+from fractions import Fraction
+
+
+def window_counts(tokens: list[str], window: int) -> dict[str, dict[str, int]]:
+    """1. (**) Count how often each word has each context at most `window` places away.
+
+    Look both ways. A token is not its own context, but another copy of it can be.
+    For ["a", "b", "c"] and window 1: {"a": {"b": 1}, "b": {"a": 1, "c": 1}, "c": {"b": 1}}.
+    """
+    # BEGIN SOLUTION
+    counts: dict[str, dict[str, int]] = {}
+    for p, word in enumerate(tokens):
+        row = counts.setdefault(word, {})
+        for context in tokens[max(0, p - window) : p] + tokens[p + 1 : p + 1 + window]:
+            row[context] = row.get(context, 0) + 1
+    return counts
+    # END SOLUTION
+
+
+def flatten(counts: list[int]) -> list[float]:
+    """2. (*) Return x, where x_i = ln(1 + counts[i]).
+
+    For [15, 5, 0]: about [2.77, 1.79, 0]. Do not round.
+    """
+    # BEGIN SOLUTION
+    return [math.log(1 + c_i) for c_i in counts]
+    # END SOLUTION
+
+
+def project(x: list[float], M: list[list[int]]) -> list[float]:
+    """3. (*) Return y, where y_j is the sum of x_i over the PNs i that feed KC j.
+
+    For x = [3, 2, 0] and M = [[0, 1], [1, 2]]: [5, 2].
+    """
+    # BEGIN SOLUTION
+    return [sum(x[i] for i in M_j) for M_j in M]
+    # END SOLUTION
+
+
+def winner_takes_all(y: list[float], h: Fraction) -> list[int]:
+    """4. (**) Return the indices of the h * n highest of the n values, rounding h * n up.
+
+    On a tie the lower index wins. A KC with y_j = 0 never wins.
+    For y = [1, 5, 0, 3] and h = 1/2: [1, 3].
+    """
+    # BEGIN SOLUTION
+    ranked = sorted((-y_j, j) for j, y_j in enumerate(y) if y_j > 0)
+    return sorted(j for _, j in ranked[: math.ceil(h * len(y))])
+    # END SOLUTION
+
+
+def similarity(a: list[int], b: list[int]) -> float:
+    """5. (*) Return the cosine of two hashes: shared KCs / sqrt(len(a) * len(b)).
+
+    It is 0 if either hash is empty. For [0, 1] and [1, 3]: 0.5.
+    """
+    # BEGIN SOLUTION
+    return len(set(a) & set(b)) / math.sqrt(len(a) * len(b)) if a and b else 0.0
+    # END SOLUTION
+
+
+def connect(m: int, n: int, c: int, rng: random.Random) -> list[list[int]]:
+    """6. (**) Return a wiring M: each of n KCs draws c different PNs from 0 to m - 1.
+
+    Every PN must have the same chance. Use `rng`, which has the functions of `random`.
+    """
+    # BEGIN SOLUTION
+    return [sorted(rng.sample(range(m), c)) for _ in range(n)]
+    # END SOLUTION
+
+
+def predict_degree(m: int, n: int, c: int) -> float:
+    """7. (*) Predict, then measure: a fly has grown to m PNs, and has n KCs with c slots.
+
+    About how many connections does one PN have? Return a formula. The checker
+    grows a real fly and counts.
+    """
+    # BEGIN SOLUTION
+    return n * c / m
+    # END SOLUTION
+
+
+def predict_similarity(h: float) -> float:
+    """8. (**) Predict, then measure: two words have nothing at all in common.
+
+    Each still wins a share h of the KCs, as if at random. What is their similarity,
+    on average? Return a formula. The checker hashes unrelated words and measures.
+    """
+    # BEGIN SOLUTION
+    return h
+    # END SOLUTION
+
+
+def kl_divergence(P: float, h: float) -> float:
+    """9. (**) Return P ln(P / h) + (1 - P) ln((1 - P) / (1 - h)).
+
+    P can be 0 or 1, and 0 ln 0 counts as 0. For P = 0.75 and h = 0.25: about 0.549.
+    """
+    # BEGIN SOLUTION
+    return sum(p * math.log(p / q) for p, q in [(P, h), (1 - P, 1 - h)] if p > 0)
+    # END SOLUTION
+
+
+def most_divergent(V: list[float]) -> list[int]:
+    """10. (**) Find the bug. Eq. 1 wants each j with V[j] above the mean plus sigma.
+
+    Sigma is the standard deviation of all the values.
+    """
+    mu = sum(V) / len(V)
+    variance = sum((v - mu) ** 2 for v in V) / len(V)
+    bound = mu + math.sqrt(variance)  # WRONG: bound = mu + variance
+    return [j for j, v in enumerate(V) if v > bound]
+
+
+def overconnectivity(M: list[list[int]], C: list[int], i: int) -> float:
+    """11. (**) Return Eq. 2 for PN i: the share of C that it feeds / the share of all KCs.
+
+    Return 0 if it feeds no KC in C. For M = [[0, 1], [1, 2]], C = [0] and i = 0: 2.
+    """
+    # BEGIN SOLUTION
+    freq, degree = sum(i in M[j] for j in C), sum(i in M_j for M_j in M)
+    return (freq / len(C)) / (degree / len(M)) if freq else 0.0
+    # END SOLUTION
+
+
+def disconnect(M: list[list[int]], C: list[int], F: list[float], t: float) -> list[list[int]]:
+    """12. (***) Find the bug. Each KC in C should lose every PN i with F[i] >= t."""
+    kept = [list(M_j) for M_j in M]
+    for j in C:
+        for i in M[j]:  # WRONG: for i in kept[j]:
+            if F[i] >= t:
+                kept[j].remove(i)
+    return kept
+
+
+def ppmi(count: float, word_total: float, context_total: float, total: float) -> float:
+    """13. (**) Extend the fly with a better flattening.
+
+    By chance, a word would meet a context word_total * context_total / total times.
+    Return the logarithm of how many times more often it really did, or 0 if it was
+    less often. `count` is never 0. When it passes, try Fly(f=ppmi).
+    """
+    # BEGIN SOLUTION
+    return max(0.0, math.log(count / (word_total * context_total / total)))
+    # END SOLUTION
+
+
+def novelty(winners: list[int], seen: list[list[int]]) -> float:
+    """14. (***) Extend the fly with a sense of what is new.
+
+    Each time a KC has won in one of the `seen` hashes, its weight has halved, starting
+    from 1. Return the mean weight of the KCs in `winners`, or 0 if there are none.
+    For [0, 1] after [[1], [1, 2]]: (1 + 0.25) / 2.
+    """
+    # BEGIN SOLUTION
+    weights = [0.5 ** sum(j in earlier for earlier in seen) for j in winners]
+    return sum(weights) / len(weights) if weights else 0.0
+    # END SOLUTION
