@@ -80,6 +80,11 @@ class Progress:
             print(" " * 60, end="\r", file=sys.stderr, flush=True)
 
 
+def table_text(text: str) -> str:
+    """Text for a cell of a Markdown table, where a file's name must not become markup."""
+    return re.sub(r"[\\|<>&*_`\[\]]", r"\\\g<0>", " ".join(text.split()))
+
+
 class Parser(argparse.ArgumentParser):
     """An argument parser whose errors are one line."""
 

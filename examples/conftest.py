@@ -3,11 +3,20 @@
 import os
 import subprocess
 import sys
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
 
 EXAMPLES = Path(__file__).parent
+
+# Doctests are found by importing each file, which some cannot be without their extras.
+collect_ignore_glob = []
+if not all(map(find_spec, ["numpy", "numba"])):
+    collect_ignore_glob += ["ports/numpy_*.py", "ports/benchmark.py"]
+if not all(map(find_spec, ["numba", "scipy", "matplotlib", "gensim"])):
+    names = "baselines experiments interop plots reproduce table tune workspace".split()
+    collect_ignore_glob += [f"paper/{name}.py" for name in names]
 
 
 @pytest.fixture

@@ -1,0 +1,128 @@
+"""The output folder of an experiment: tokenised corpora, and finished runs to resume from."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import os
+import time
+from array import array
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from examples.cli import Parser, note, read_tokens
+from examples.ports.numpy_kernels import Array
+from fruitfly import most_frequent
+
+Result = dict[str, Any]
+
+
+def common_arguments(description: str | None) -> Parser:
+    parser = Parser(description=description, allow_abbrev=False)
+    parser.add_argument("corpus", nargs="+", metavar="CORPUS", help="text files, read in order")
+    parser.add_argument("--out", required=True, metavar="DIR", help="for results; resumes from it")
+    parser.add_argument("--quick", action="store_true", help="toy size, on 60,000 tokens at most")
+    parser.add_argument("--encoding", default="utf-8", metavar="NAME")
+    return parser
+
+
+def _digest(value: object) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:16]
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """An interruption leaves the old file or the new one, never half of one."""
+    draft = path.with_suffix(f".{os.getpid()}.tmp")
+    draft.write_bytes(content)
+    os.replace(draft, path)
+
+
+class Corpus:
+    """A text as numbers, so that many runs can read it without tokenising it again."""
+
+    def __init__(self, ids: Array, words: list[str], key: str) -> None:
+        self.ids, self.words, self.key = ids, np.array(words, object), key
+        self._vocabularies: dict[tuple[int, frozenset[str]], list[str]] = {}
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def blocks(self, start: int = 0, stop: int | None = None) -> Iterator[list[str]]:
+        """Lists of 10,000 tokens, the longest that gensim takes."""
+        ids = self.ids[start:stop]
+        for at in range(0, len(ids), 10000):
+            yield self.words[ids[at : at + 10000]].tolist()
+
+    def tokens(self, start: int = 0, stop: int | None = None) -> Iterator[str]:
+        return chain.from_iterable(self.blocks(start, stop))
+
+    @cached_property
+    def frequency(self) -> dict[str, int]:
+        return dict(zip(self.words, np.bincount(self.ids, minlength=len(self.words)).tolist()))
+
+    def vocabulary(self, size: int, keep: Iterable[str]) -> list[str]:
+        key = size, frozenset(keep)
+        if key not in self._vocabularies:
+            self._vocabularies[key] = most_frequent(self.tokens(), *key)
+        return self._vocabularies[key]
+
+    def only(self, wanted: Iterable[str]) -> Corpus:
+        """The text with all other words taken out, so that windows close over the gaps."""
+        wanted = set(wanted)
+        keep = np.array([word in wanted for word in self.words])
+        key = _digest([self.key, sorted(wanted)])
+        return Corpus(self.ids[keep[self.ids]], self.words.tolist(), key)
+
+
+class Workspace:
+    """Work is stored under a digest of all its inputs, so stale work is never reused."""
+
+    def __init__(self, out: str) -> None:
+        self.out = Path(out)
+        self._work = self.out / "work"
+        self._work.mkdir(parents=True, exist_ok=True)
+
+    def corpus(self, paths: Sequence[str], encoding: str, limit: int | None = None) -> Corpus:
+        for path in paths:
+            if os.path.exists(path) and not os.path.isfile(path):
+                raise ValueError(f"{path} is not a plain file, and experiments read it twice")
+        contents = [hashlib.sha256(Path(path).read_bytes()).hexdigest() for path in paths]
+        key = _digest([contents, encoding, limit])
+        numbers, names = self._work / f"{key}.ids", self._work / f"{key}.words"
+        if not names.exists():
+            index: dict[str, int] = defaultdict(lambda: len(index))
+            tokens = islice(read_tokens(paths, encoding, "tokenising"), limit)
+            write_whole(numbers, array("i", map(index.__getitem__, tokens)).tobytes())
+            write_whole(names, json.dumps(list(index)).encode())
+        return Corpus(np.fromfile(numbers, np.int32), json.loads(names.read_bytes()), key)
+
+    def once(
+        self, label: str, work: Callable[..., Result], corpus: Corpus, **inputs: Any
+    ) -> Result:
+        """work(corpus, **inputs), or what it returned last time."""
+        path = self._work / f"{_digest([work.__name__, corpus.key, inputs])}.json"
+        if not path.exists():
+            note(f"{label} ...")
+            start = time.monotonic()
+            write_whole(path, json.dumps(work(corpus, **inputs)).encode())
+            note(f"{label}: done in {time.monotonic() - start:.0f} s")
+        result: Result = json.loads(path.read_bytes())
+        return result
+
+    def publish(self, name: str, results: Result) -> None:
+        """Write results with a line per top-level entry's run, for readable diffs."""
+
+        def lines(value: Any, depth: int) -> str:
+            if depth == 0 or not isinstance(value, dict):
+                return json.dumps(value)
+            entries = (f"{json.dumps(str(k))}: {lines(v, depth - 1)}" for k, v in value.items())
+            return "{\n" + ",\n".join(entries) + "\n}"
+
+        write_whole(self.out / name, (lines(results, 2) + "\n").encode())
+        note(f"wrote {self.out / name}")
