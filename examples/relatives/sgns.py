@@ -1,0 +1,116 @@
+"""word2vec's skip-gram with negative sampling (Mikolov et al. 2013).
+
+Each word has a target vector T and a context vector C. Learning raises T · C for
+pairs seen in the text and lowers it for pairs drawn at random. With k such draws
+from the words' plain frequencies, T_i · C_j tends to PMI(i, j) - ln k (Levy &
+Goldberg 2014). So skip-gram factorises a matrix that counting gives directly:
+
+>>> text = "day night".split() * 1500  # P(night | day) = 1 and P(night) = 1/2: PMI = ln 2
+>>> T, C = skip_gram(text, dimensions=4, window=1, negatives=4, sample=0, power=1)
+>>> round(dot(T["day"], C["night"]), 1), round(math.log(2) - math.log(4), 1)
+(-0.7, -0.7)
+"""
+
+from __future__ import annotations
+
+import math
+import random
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import accumulate
+
+from examples.relatives.contexts import words
+from examples.relatives.vectors import Report, Vector, Vectors, at_least, dot, plus, quiet
+
+
+def sigmoid(x: float) -> float:
+    """σ(x) = 1 / (1 + e^-x), in a form that cannot overflow.
+
+    >>> round(sigmoid(math.log(3)), 3)
+    0.75
+    """
+    return 0.5 + 0.5 * math.tanh(x / 2)
+
+
+def objective(T_i: Vector, C_j: Vector, negatives: Iterable[Vector]) -> float:
+    """ln σ(T_i · C_j) + Σ_k ln σ(-T_i · C_k). The slides have T_k · C_j in the sum.
+
+    >>> round(objective([0.0], [1.0], [[1.0]]), 3)  # two coin tosses: 2 ln ½
+    -1.386
+    """
+    drawn = sum(math.log(sigmoid(-dot(T_i, C_k))) for C_k in negatives)
+    return math.log(sigmoid(dot(T_i, C_j))) + drawn
+
+
+def around(text: Sequence[str], k: int, reach: int) -> list[str]:
+    """The true contexts of the word at place k.
+
+    >>> around("the quick brown fox jumps over the lazy dog".split(), 3, reach=2)
+    ['quick', 'brown', 'jumps', 'over']
+    """
+    return [*text[max(0, k - reach) : k], *text[k + 1 : k + 1 + reach]]
+
+
+def step(T: Vectors, C: Vectors, i: str, j: str, negatives: Iterable[str], rate: float) -> None:
+    """One step up the objective, in place. For a context with label 1 or 0:
+
+        g = label - σ(T_i · C_k),   ∂/∂T_i = Σ g C_k,   ∂/∂C_k = g T_i
+
+    The slides' (fox, quick) → 1 and (fox, lazy) → 0:
+
+    >>> T, C = {"fox": [1.0]}, {"quick": [0.0], "lazy": [0.0]}
+    >>> step(T, C, "fox", "quick", ["lazy"], rate=0.1)
+    >>> C
+    {'quick': [0.05], 'lazy': [-0.05]}
+    """
+    T_i = T[i]
+    for k, label in [(j, 1), *((k, 0) for k in negatives)]:
+        g = rate * (label - sigmoid(dot(T_i, C[k])))
+        T[i], C[k] = plus(T[i], g, C[k]), plus(C[k], g, T_i)
+
+
+def keep_chance(share: float, sample: float) -> float:
+    """Frequent words are thinned out, by word2vec's own formula. Sample 0 keeps all.
+
+    >>> keep_chance(share=0.04, sample=0.01)  # √¼ + ¼
+    0.75
+    """
+    return math.sqrt(sample / share) + sample / share if sample else 1.0
+
+
+def skip_gram(
+    tokens: Iterable[str],
+    dimensions: int = 32,
+    window: int = 5,
+    negatives: int = 5,
+    epochs: int = 5,
+    sample: float = 1e-3,
+    power: float = 0.75,
+    rate: float = 0.025,
+    seed: int = 0,
+    report: Report = quiet,
+) -> tuple[Vectors, Vectors]:
+    """T and C. Compare words by the cosine of their T.
+
+    As in word2vec, each window is cut to a random width, negatives are drawn by
+    frequency to the `power`, and the rate falls evenly to 0.
+    """
+    at_least(1, dimensions=dimensions, window=window, negatives=negatives, epochs=epochs)
+    at_least(0, sample=sample, rate=rate)
+    text, rng = words(tokens), random.Random(seed)
+    frequency = Counter(text)
+    if not frequency:
+        raise ValueError("no words to learn from")
+    vocabulary, weights = list(frequency), list(accumulate(n**power for n in frequency.values()))
+    chance = {word: keep_chance(n / len(text), sample) for word, n in frequency.items()}
+    T = {w: [(2 * rng.random() - 1) / dimensions for _ in range(dimensions)] for w in vocabulary}
+    C = {w: [0.0] * dimensions for w in vocabulary}
+    for epoch in range(epochs):
+        kept = [word for word in text if rng.random() < chance[word]]
+        for k, word in enumerate(kept):
+            done = (epoch + k / len(kept)) / epochs
+            for context in around(kept, k, 1 + int(rng.random() * window)):
+                drawn = rng.choices(vocabulary, cum_weights=weights, k=negatives)
+                step(T, C, word, context, drawn, rate * (1 - done))
+            report(done)
+    return T, C

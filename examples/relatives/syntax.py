@@ -1,0 +1,118 @@
+"""Contexts from parsed text in CoNLL-U, the format of Universal Dependencies.
+
+The examples use the slides' sun, which is in sun.conllu:
+
+>>> from pathlib import Path
+>>> from examples.relatives.contexts import tally
+>>> parsed = read_conllu(Path(__file__).with_name("sun.conllu"))
+>>> sorted(tally(pos_coded(parsed, 3))["sun/N"])
+['arrive/V', 'bay/N', 'evening/N', 'glitter/V', 'lake/N', 'silhouette/N', 'wide-open/A']
+>>> tally(dependency_filtered(parsed))["sun/N"]
+{'silhouette/N': 1, 'glitter/V': 1}
+>>> tally(dependency_coded(parsed))["sun/N"]
+{'silhouette/N_nmod': 1, 'glitter/V_nsubj': 1}
+
+The slides call those two relations PPDEP and SUBJ.
+"""
+
+from __future__ import annotations
+
+import os
+import re
+import unicodedata
+from collections.abc import Container, Iterable, Iterator
+from typing import NamedTuple
+
+from examples.cli import read_text
+from examples.relatives.contexts import Observation, window
+
+_CONTENT = {"NOUN": "N", "PROPN": "N", "VERB": "V", "ADJ": "A"}
+
+
+class Token(NamedTuple):
+    lemma: str
+    pos: str
+    head: int  # the place of its head in the sentence, from 1; 0 for the root
+    relation: str
+
+    @property
+    def coded(self) -> str:
+        return f"{self.lemma}/{_CONTENT[self.pos]}"
+
+
+Sentence = list[Token]
+
+
+def read_conllu(path: str | os.PathLike[str], encoding: str = "utf-8") -> list[Sentence]:
+    """Sentences of lower-case lemmas. Multiword ranges (1-2) and empty nodes (1.1) are skipped."""
+    text = "".join(block for block, _ in read_text(os.fspath(path), encoding))
+    sentences: list[Sentence] = []
+    tokens: dict[int, Token] = {}  # by line number
+    for number, line in enumerate([*unicodedata.normalize("NFC", text).split("\n"), ""], 1):
+        if line.strip() and not re.match(r"#|\d+[-.]\d+\t", line):
+            tokens[number] = _token(line, len(tokens) + 1, f"{path}, line {number}")
+        elif not line.strip() and tokens:
+            for at, token in tokens.items():
+                if token.head > len(tokens):
+                    raise ValueError(f"{path}, line {at}: the sentence has no word {token.head}")
+            sentences.append(list(tokens.values()))
+            tokens = {}
+    if not sentences:
+        raise ValueError(f"no sentences in {path}")
+    return sentences
+
+
+def _token(line: str, place: int, where: str) -> Token:
+    fields = [field.strip() for field in line.strip().split("\t")]
+    if len(fields) != 10 or not all(fields):
+        found = sum(map(bool, fields))
+        raise ValueError(f"{where}: expected 10 fields between tabs, found {found}")
+    ID, form, lemma, pos, _, _, head, relation, _, _ = fields
+    if str(place) != ID:
+        raise ValueError(
+            f"{where}: expected ID {place}, found {ID!r}; a blank line ends a sentence"
+        )
+    if not head.isdecimal() or int(head) == place:
+        raise ValueError(f"{where}: HEAD must be 0 or another word's ID, not {head!r}")
+    return Token((form if lemma == "_" else lemma).lower(), pos, int(head), relation)
+
+
+def pos_coded(sentences: Iterable[Sentence], size: int) -> Iterator[Observation]:
+    """A window over each sentence's nouns, verbs and adjectives, as lemma/class."""
+    for sentence in sentences:
+        yield from window([token.coded for token in sentence if token.pos in _CONTENT], size)
+
+
+def arcs(sentences: Iterable[Sentence]) -> Iterator[tuple[str, Token, Token]]:
+    """Every (relation, head, dependent)."""
+    for sentence in sentences:
+        for token in sentence:
+            if token.head:
+                yield token.relation, sentence[token.head - 1], token
+
+
+def _content_arcs(
+    sentences: Iterable[Sentence], relations: Container[str] | None
+) -> Iterator[tuple[str, str, str]]:
+    for relation, head, dependent in arcs(sentences):
+        wanted = relations is None or relation in relations or relation.split(":")[0] in relations
+        if wanted and head.pos in _CONTENT and dependent.pos in _CONTENT:
+            yield relation, head.coded, dependent.coded
+
+
+def dependency_filtered(
+    sentences: Iterable[Sentence], relations: Container[str] | None = None
+) -> Iterator[Observation]:
+    """The contexts are the content words one arc away, by the given relations or by any."""
+    for _, head, dependent in _content_arcs(sentences, relations):
+        yield dependent, {head: 1}
+        yield head, {dependent: 1}
+
+
+def dependency_coded(
+    sentences: Iterable[Sentence], relations: Container[str] | None = None
+) -> Iterator[Observation]:
+    """As dependency_filtered, with the relation in the context. -1 marks an arc read downwards."""
+    for relation, head, dependent in _content_arcs(sentences, relations):
+        yield dependent, {f"{head}_{relation}": 1}
+        yield head, {f"{dependent}_{relation}-1": 1}
