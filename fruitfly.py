@@ -832,7 +832,7 @@ def _exact(name: str, value: Any) -> Fraction:
     """R3: 0.07 means 7/100, not the double next to it."""
     if isinstance(value, bool) or not isinstance(value, Real):
         raise TypeError(f"{name} must be a number, not {value!r}")
-    if not abs(value) < math.inf:
+    if str(value) in ("nan", "inf", "-inf"):
         raise ValueError(f"{name} must be finite, not {value}")
     return Fraction(str(value))
 

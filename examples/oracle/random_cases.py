@@ -145,7 +145,9 @@ def _simpler(choices: list[int]) -> Iterator[list[int]]:
             yield [*choices[:k], lower, *choices[k + 1 + choice - lower :]]  # it was a length
 
 
-def shrink(stage: str, choices: list[int], fails: Callable[[Json], bool], tries: int = 3000) -> Json:
+def shrink(
+    stage: str, choices: list[int], fails: Callable[[Json], bool], tries: int = 3000
+) -> Json:
     """The shortest failing request that can be found in so many tries."""
 
     def replay(choices: list[int]) -> tuple[Any, Json]:

@@ -125,7 +125,9 @@ def test_a_port_that_misbehaves_gets_a_verdict(capsys, code, message):
     assert status == 1 and message in out and out.endswith("FAIL\n")
 
 
-@pytest.mark.parametrize("args", [["--stages", "", "x"], ["--level", 1, "--stages", "run", "x"], []])
+@pytest.mark.parametrize(
+    "args", [["--stages", "", "x"], ["--level", 1, "--stages", "run", "x"], []]
+)
 def test_a_check_of_nothing_is_refused(script, args):
     done = script("oracle/check.py", *args)
     assert done.returncode == 2 and done.stderr.count("\n") == 1

@@ -92,7 +92,8 @@ def winner_takes_all(Y: Array, h: Fraction) -> Array:
 
 
 def unpack(bits: Array) -> list[int]:
-    return cast(list[int], np.flatnonzero(np.unpackbits(bits.view(np.uint8))).tolist())
+    winners: list[int] = np.flatnonzero(np.unpackbits(bits.view(np.uint8))).tolist()
+    return winners
 
 
 def cosines(bits: Array, query: Array) -> Array:
@@ -176,6 +177,8 @@ class NumpyFly(Fly):
     A function given as f is fast only if made with `numba.vectorize`. The fly must
     not be queried from inside the iterable that it is reading.
     """
+
+    _wiring: Wiring | None  # M as lists, built when it is looked at
 
     def read(self, tokens: Iterable[str], weights: Sequence[float] | None = None) -> None:
         """As Fly.read. Given `weights`, a word d places away counts weights[d - 1], not 1."""
@@ -276,7 +279,7 @@ class NumpyFly(Fly):
 
     def _rewired(self) -> None:
         self._degrees = connectivity(self._slots, self.m)
-        self._wiring: Wiring | None = None
+        self._wiring = None
         self._bits.clear()
 
     def _expand(self) -> None:
