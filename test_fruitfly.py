@@ -101,6 +101,10 @@ def test_the_most_frequent_words_make_room_for_the_test_set(text, k, keep):
     assert all(rank(a) < rank(b) for a in set(chosen) - keep for b in set(text) - set(chosen))
 
 
+def test_a_test_set_larger_than_k_leaves_room_for_no_other_word():
+    assert ff.most_frequent("a a a b b c d".split(), 1, keep=["c", "d"]) == ["c", "d"]
+
+
 @given(flies, texts)
 def test_a_count_is_how_often_a_context_stands_in_the_window(s, text):
     known = [p for p, w in enumerate(text) if s["vocabulary"] is None or w in s["vocabulary"]]
@@ -183,6 +187,13 @@ def test_a_single_free_slot_is_used_first():
         M = [[0, 1], [2, 3], [4]]
         ff.expand(M, [1] * 5, 2, SplitMix64(seed))
         assert M == [[0, 1], [2, 3], [4, 5]]
+
+
+def test_when_free_slots_run_out_the_rest_come_from_full_kcs():
+    for seed in range(8):
+        M = [[0], [0], [0, 1], [0, 1], [0, 1]]
+        ff.expand(M, [5, 3], 2, SplitMix64(seed))  # the quota is ⌊10/3⌋ = 3
+        assert M[:2] == [[0, 2], [0, 2]] and sorted(M[2:]) == [[0, 1], [0, 1], [1, 2]]
 
 
 def test_reallocation_takes_from_the_best_connected_pn():
