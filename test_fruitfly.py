@@ -465,7 +465,7 @@ TINY = {"m": 3, "n": 4, "c": 2, "window": 2}
     [("h", v) for v in (0, 1, -0.5, 8, math.nan, math.inf, "0.1", True, Fraction(1, 10**400))]
     + [("m", 0), ("m", 10**6 + 1), ("n", 0), ("n", 10**6 + 1), ("n", 2.5), ("n", True)]
     + [("c", 0), ("c", 4), ("window", -1), ("window", 10**4 + 1), ("seed", -1), ("seed", 2**64)]
-    + [("f", "log"), ("f", None)],
+    + [("f", "log"), ("f", None), ("h", 1 - Fraction(1, 10**400)), ("h", 10**400)],
 )
 def test_a_setting_that_makes_no_sense_is_refused_by_name(name, value):
     with pytest.raises((ValueError, TypeError), match=f"^{name} must"):

@@ -201,6 +201,7 @@ def read_pairs(path: str, encoding: str = "utf-8") -> list[Pair]:
 
     delimiter = max("\t;, ", key=pairs_found)
     pairs: list[Pair] = []
+    begun = False  # after the header or a pair, every row must be a pair
     for number, line in lines:
         fields = _fields(line, delimiter)
         if pair := _pair(fields):
@@ -210,18 +211,21 @@ def read_pairs(path: str, encoding: str = "utf-8") -> list[Pair]:
                     " thousands; write it with a decimal point, or with no comma"
                 )
             pairs.append(pair)
-        elif pairs or not _is_heading(fields):
+            begun = True
+        elif begun or not _is_heading(fields):
             raise ValueError(
                 f"{path}, line {number}: expected two words and a rating, found {line[:80]!r}"
             )
-        elif len(fields) in (2, 3) and not _HEADER.search(line):  # it may be a faulty pair
+        elif len(fields) == 3 and _HEADER.search(fields[2]):
+            begun = delimiter != " "  # a title may also be three words
+        elif len(fields) in (2, 3):  # it may be a faulty pair
             note(f"{path}, line {number}: skipped as a header: {line[:80]!r}")
     if not pairs:
-        raise ValueError(f"no pairs in {path}: each line needs two words and a rating")
+        raise ValueError(f"no pairs in {path}: a row needs three columns: word, word, rating")
     return pairs
 
 
-_HEADER = re.compile(r"word|term|score|rating|mean|sim|human", re.IGNORECASE)
+_HEADER = re.compile(r"\b(score|rating|mean|sim|human)", re.IGNORECASE)
 
 
 def _fields(line: str, delimiter: str) -> list[str]:
