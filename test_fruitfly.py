@@ -19,11 +19,13 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, pr
 import fruitfly as ff
 from fruitfly import PAPER, Fly, SplitMix64, spearman, tokenize
 
-settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=99)
 settings.load_profile("seeded")
 
 words = st.sampled_from("abcdefghij")
-texts = st.lists(words, max_size=40)
+# Left alone, Hypothesis mostly draws flies that have counted nothing. These favour busy ones.
+lengths = st.sampled_from([20, 40, 30, 12, 6, 2, 1, 0])
+texts = lengths.flatmap(lambda size: st.lists(words, min_size=size, max_size=size))
 seeds = st.integers(0, 2**64 - 1)
 shares = st.fractions(Fraction(1, 20), Fraction(19, 20), max_denominator=20)
 thresholds = st.fractions(Fraction(1, 4), 4, max_denominator=4)
@@ -32,12 +34,12 @@ flies = st.fixed_dictionaries(
     {
         "f": st.sampled_from(["ln", "none", "ppmi"]),
         "m": st.integers(3, 5),
-        "n": st.integers(1, 16),
+        "n": st.sampled_from([12, 16, 9, 7, 4, 2, 1]),
         "c": st.integers(1, 3),
         "h": shares,
-        "window": st.integers(0, 4),
+        "window": st.sampled_from([2, 1, 3, 4, 0]),
         "seed": seeds,
-        "vocabulary": st.none() | st.sets(words),
+        "vocabulary": st.none() | st.sets(words, max_size=4).map(set("abcdefghij").difference),
     }
 )
 M_SIZE, C_SIZE = 6, 3
@@ -358,7 +360,7 @@ def test_equal_cosines_are_equal_floats():
     assert ff.cosine(range(3), range(6)) == ff.cosine(range(1), range(2))
 
 
-@given(flies, texts, st.integers(0, 6), st.sets(words, max_size=2))
+@given(flies, texts, st.sampled_from([4, 6, 2, 1, 0]), st.sets(words, max_size=2))
 def test_a_hash_traces_back_to_its_most_characteristic_contexts(s, text, k, ignore):
     fly = taught(s, text)
     chosen, tops = list(fly.counts)[:2], []
@@ -369,6 +371,18 @@ def test_a_hash_traces_back_to_its_most_characteristic_contexts(s, text, k, igno
     common = [w for w in fly.pns if tops and all(w in top for top in tops)]
     expected = sorted(((w, sum(top[w] for top in tops)) for w in common), key=lambda p: -p[1])
     assert fly.explain(chosen + chosen[:1], k, ignore) == expected
+
+
+def test_equally_characteristic_pns_are_ranked_by_their_number():
+    assert list(ff.back_trace([0, 1], [[2], [0, 1]], among=[0, 1, 2], k=2)) == [0, 1]
+
+
+def test_stop_words_are_filtered_out_before_the_top_k_is_taken():
+    fly = Fly(m=3, n=3, c=2, h=0.5)
+    fly.rewire([[0, 1], [0, 2], [1, 2]])
+    fly.observe("cat", {"the": 15, "meow": 5})
+    assert fly.explain(["cat"], k=1) == [("the", 2)]
+    assert fly.explain(["cat"], k=1, ignore=["the"]) == [("meow", 1)]
 
 
 @given(texts, observations)
@@ -383,6 +397,10 @@ def test_running_ppmi_equals_ppmi_of_the_finished_matrix(text, seen):
             p_context = sum(other.get(context, 0) for other in rows) / total
             pmi = math.log(c_i / sum(row.values())) - math.log(p_context)
             assert x[fly.pns[context]] == pytest.approx(max(0, pmi), abs=1e-6)
+
+
+def test_an_empty_vocabulary_counts_nothing():
+    assert reloaded(taught({"n": 4, "vocabulary": []}, ["a", "b"])).counts == {}
 
 
 def test_the_generator_gives_splitmix64s_published_outputs():
@@ -593,6 +611,12 @@ def test_an_inconsistent_saved_fly_is_refused_in_one_line(tmp_path, edit, reason
 def test_a_saved_fly_that_is_cut_short_is_refused(tmp_path, content):
     (tmp_path / "fly").write_bytes(content)
     with pytest.raises(ValueError, match="cut short"):
+        Fly.load(tmp_path / "fly")
+
+
+def test_a_saved_fly_that_lacks_a_part_is_refused_by_its_name(tmp_path):
+    (tmp_path / "fly").write_text(VERSION_1.replace('"window": 2, ', ""), encoding="ascii")
+    with pytest.raises(ValueError, match="'window' is missing"):
         Fly.load(tmp_path / "fly")
 
 
