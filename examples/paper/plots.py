@@ -36,8 +36,7 @@ def _line(axes: Any, curve: list[list[Any]], label: str, **style: Any) -> None:
 def _by_threshold(axes: Any, runs: Result, key: str) -> None:
     for k, (t, run) in enumerate(runs.items()):
         if run[key]:
-            every = 5 if len(run[key]) > 40 else 1
-            _line(axes, run[key], f"t = {t}", color=f"C{k}", marker=_MARKERS[k], markevery=every)
+            _line(axes, run[key], f"t = {t}", color=f"C{k}", marker=_MARKERS[k])
 
 
 def draw(results: Result, out: Path) -> None:

@@ -61,9 +61,12 @@ class Study:
 
     def thresholds(self) -> Result:
         """Figures 4 and 5."""
-        runs = {t: self._run(t) for t in THRESHOLDS}
-        keys = "curve", "affected", "PNs"
-        return {str(t): {key: run[key] for key in keys} for t, run in runs.items()}
+        marks, runs = {*self._marks(self.corpus, 5), len(self.corpus)}, {}
+        for t in THRESHOLDS:
+            run = self._run(t)
+            curve = [point for point in run["curve"] if point[0] in marks]
+            runs[str(t)] = {"curve": curve, "affected": run["affected"], "PNs": run["PNs"]}
+        return runs
 
     def headline(self) -> Result:
         """ρ at the end of the text for three seeds: on all pairs, and on those not tuned on."""
