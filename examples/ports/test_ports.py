@@ -48,7 +48,9 @@ def signed(count, word_total, context_total, total):
 
 
 @settings(derandomize=True, deadline=None, database=None, max_examples=40)
-@given(st.text("abcdefg?", min_size=12, max_size=40), st.sampled_from(["ln", "none", "ppmi", signed]))
+@given(
+    st.text("abcdefg?", min_size=12, max_size=40), st.sampled_from(["ln", "none", "ppmi", signed])
+)
 def test_it_answers_as_a_fly_does_and_shares_its_files(port, tmp_path_factory, text, f):
     path, flies = tmp_path_factory.mktemp("flies") / "fly", []
     for first, second in (Fly, Fly), (Fly, port.NumpyFly), (port.NumpyFly, Fly):
