@@ -1,6 +1,6 @@
 """Train every word model and the fly on one text, and print one table.
 
-With no CORPUS, they read Python's own language reference.
+With no CORPUS, they read Python's own language reference, with 250 words and 2 epochs.
 """
 
 from __future__ import annotations
@@ -156,7 +156,7 @@ def _documents(args: argparse.Namespace, wanted: Collection[str]) -> list[list[s
         size += len(texts[-1])
     if not size:
         raise ValueError(f"no words in {', '.join(args.corpus)}")
-    words = args.vocabulary or (2000 if args.corpus else 300)
+    words = args.vocabulary or (2000 if args.corpus else 250)
     known = set(most_frequent(chain.from_iterable(texts), words, keep=wanted))
     limit = " (see --tokens)" if size == args.tokens else ""
     cli.note(f"{size:,} tokens{limit}, {len(known):,} words")
@@ -240,7 +240,7 @@ def _arguments(argv: Sequence[str] | None) -> argparse.Namespace:
     add("--tokens", type=int, default=2 * 10**6, metavar="N", help="read at most these (2000000)")
     add("--vocabulary", type=int, metavar="N", help="most frequent words to keep (2000)")
     add("--dimensions", type=int, default=32, metavar="N", help="of LSA, skip-gram, GloVe (32)")
-    add("--epochs", type=int, default=3, metavar="N", help="of skip-gram (3); GloVe has 3N")
+    add("--epochs", type=int, metavar="N", help="of skip-gram (3); GloVe has 3N")
     add("--gensim", action="store_true", help="add gensim's skip-gram, with the same settings")
     add("--encoding", default="utf-8", metavar="NAME")
     args = parser.parse_intermixed_args(argv)
@@ -257,7 +257,8 @@ def _arguments(argv: Sequence[str] | None) -> argparse.Namespace:
 def main(argv: Sequence[str] | None = None) -> None:
     args = _arguments(argv)
     columns, wanted = _columns(args)
-    trainer = Trainer(_documents(args, wanted), args.dimensions, args.epochs)
+    epochs = args.epochs or (3 if args.corpus else 2)
+    trainer = Trainer(_documents(args, wanted), args.dimensions, epochs)
     frequency = Counter(trainer.tokens)
     for word in args.similar:
         if word not in frequency:
