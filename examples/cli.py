@@ -140,6 +140,11 @@ def read_text(path: str, encoding: str = "utf-8") -> Iterator[tuple[str, int]]:
             raise ValueError(f"{path} is damaged or cut short: {error}") from None
 
 
+def read_whole(path: str, encoding: str = "utf-8") -> str:
+    """All of a file that is small enough to hold."""
+    return "".join(block for block, _ in read_text(path, encoding))
+
+
 def read_tokens(
     paths: Sequence[str], encoding: str = "utf-8", label: str = "reading"
 ) -> Iterator[str]:
@@ -189,7 +194,7 @@ def read_pairs(path: str, encoding: str = "utf-8") -> list[Pair]:
     Empty rows and # comments are skipped, and so are a title and a header above
     the first pair. A decimal comma is read as a point.
     """
-    text = "".join(block for block, _ in read_text(path, encoding))
+    text = read_whole(path, encoding)
     lines = [
         (number, line)
         for number, line in enumerate(text.split("\n"), 1)

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
+from examples.benchmark import seconds
 from examples.cli import Pair, Progress
 from examples.paper.workspace import Corpus, Result
 from examples.ports.numpy_kernels import Array
@@ -65,21 +65,16 @@ def word2vec(
     """gensim's defaults on one worker, on the first `tokens`, with all other words removed."""
     from gensim.models import Word2Vec
 
-    def first(size: int) -> Corpus:
-        return Corpus(corpus.ids[:size], corpus.words.tolist(), corpus.key).only(vocabulary)
-
-    def train(text: Corpus) -> float:
-        start = time.process_time()
+    def train(text: Corpus) -> None:
         model.train(_Sentences(text, epochs), total_words=len(text), epochs=epochs)
-        return time.process_time() - start
 
-    text = first(tokens)
+    text = corpus.first(tokens).only(vocabulary)
     model = Word2Vec(window=window, sg=int(skip_gram), min_count=1, workers=1, seed=1)
     model.build_vocab_from_freq({word: n for word, n in text.frequency.items() if n})
-    seconds = train(text)
+    training = seconds(train, text)
     return {
         "scores": vector_scores({word: model.wv[word] for word in model.wv.index_to_key}, pairs),
-        "seconds": seconds,
+        "seconds": training,
         "bytes": model.wv.vectors[0].nbytes,
-        "seconds for more": train(first(more)) if more else None,
+        "seconds for more": seconds(train, corpus.first(more).only(vocabulary)) if more else None,
     }

@@ -84,7 +84,7 @@ def incremental(
 
 def sanity_check(corpus: Corpus, settings: Result, tokens: int, words: int) -> Result:
     """§5.2: how the KCs' divergences are spread, and which contexts feed the worst."""
-    text = Corpus(corpus.ids[:tokens], corpus.words.tolist(), corpus.key)
+    text = corpus.first(tokens)
     fly = NumpyFly(**settings, vocabulary=text.vocabulary(words, []))
     fly.read(text.tokens())
     V = np.array(fly.adapt(0).V)

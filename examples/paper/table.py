@@ -16,6 +16,7 @@ from scipy import sparse, stats
 sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
 
 from examples import cli
+from examples.benchmark import seconds
 from examples.cli import Pair
 from examples.paper import best_fly
 from examples.paper.baselines import Scores, rho, vector_scores, word2vec
@@ -26,12 +27,6 @@ from examples.ports.numpy_port import NumpyFly
 from fruitfly import PAPER, SplitMix64
 
 MORE = 10**6
-
-
-def _seconds(work: Callable[[], object]) -> float:
-    start = time.process_time()
-    work()
-    return time.process_time() - start
 
 
 def _batches(fly: NumpyFly) -> list[list[str]]:
@@ -54,8 +49,8 @@ def fly(corpus: Corpus, settings: Result, pairs: list[Pair], t: int) -> Result:
         model.bits(model.counts)
 
     model = NumpyFly(**settings)
-    result = {"seconds": _seconds(learn), "scores": fly_scores(model, pairs), "bytes": model.n // 8}
-    return {**result, "seconds for more": _seconds(more)}
+    result = {"seconds": seconds(learn), "scores": fly_scores(model, pairs), "bytes": model.n // 8}
+    return {**result, "seconds for more": seconds(more)}
 
 
 def best(corpus: Corpus, settings: Result, pairs: list[Pair], f: list[float]) -> Result:
@@ -65,10 +60,8 @@ def best(corpus: Corpus, settings: Result, pairs: list[Pair], f: list[float]) ->
     hashed: Result = {"bytes": model.n // 8}
     before: Result = {}
     for key, stop in ("seconds", None), ("seconds for more", MORE):
-        start = time.process_time()
-        model.read(corpus.tokens(0, stop), weights)
-        reading = time.process_time() - start
-        hashed[key] = reading + _seconds(lambda: model.bits(model.counts))
+        reading = seconds(model.read, corpus.tokens(0, stop), weights)
+        hashed[key] = reading + seconds(model.bits, model.counts)
         start = time.process_time()
         values = sum(np.count_nonzero(model.inputs(batch)) for batch in _batches(model))
         before[key] = reading + time.process_time() - start
@@ -95,8 +88,8 @@ def random_indexing(corpus: Corpus, vocabulary: list[str], pairs: list[Pair], f:
         for batch in _batches(counter):
             vectors.update(zip(batch, counter.inputs(batch) @ index))
 
-    result = {"seconds": _seconds(learn), "scores": vector_scores(vectors, pairs), "bytes": 8000}
-    return {**result, "seconds for more": _seconds(lambda: learn(MORE))}
+    result = {"seconds": seconds(learn), "scores": vector_scores(vectors, pairs), "bytes": 8000}
+    return {**result, "seconds for more": seconds(learn, MORE)}
 
 
 def resampled(similarities: Scores, pairs: list[Pair]) -> Array:
@@ -167,18 +160,18 @@ def main(argv: list[str] | None = None) -> None:
     for name, pairs in sets:
         scores = {model: run["scores"][start : start + len(pairs)] for model, run in runs.items()}
         start += len(pairs)
+        rhos = {model: rho(scores[model], pairs) for model in runs}
+        if None in rhos.values():
+            raise ValueError(f"rho is undefined on {name}: the corpus knows too few pairs")
+        draws = {model: resampled(scores[model], pairs) for model in runs}
         for model, run in runs.items():
-            value = rho(scores[model], pairs)
-            if value is None:
-                raise ValueError(f"rho is undefined on {name}: the corpus knows too few pairs")
-            draws = resampled(scores[model], pairs)
-            low, high = _interval(draws)
+            value, (low, high) = rhos[model], _interval(draws[model])
             cells[model].append(f"{value:.3f} ({low:.3f} to {high:.3f})")
             run[name] = {
                 "rho": value,
                 "interval": [low, high],
                 "pairs known": sum(s is not None for s in scores[model]),
-                "the best fly's lead": _interval(resampled(scores["the best fly"], pairs) - draws),
+                "the best fly's lead": _interval(draws["the best fly"] - draws[model]),
             }
     header = ["model", *(name for name, _ in sets), "CPU s", "bytes per word", "s per 1M more"]
     print(f"| {' | '.join(map(cli.table_text, header))} |")

@@ -72,6 +72,9 @@ class Corpus:
             self._vocabularies[key] = most_frequent(self.tokens(), *key)
         return self._vocabularies[key]
 
+    def first(self, size: int) -> Corpus:
+        return Corpus(self.ids[:size], self.words.tolist(), _digest([self.key, size]))
+
     def only(self, wanted: Iterable[str]) -> Corpus:
         """The text with all other words taken out, so that windows close over the gaps."""
         wanted = set(wanted)

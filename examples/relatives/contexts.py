@@ -80,6 +80,15 @@ def sentence(text: str, stop: Container[str] = STOP_WORDS) -> Iterator[Observati
         yield from content_window(tokens, len(tokens), stop)
 
 
+def around(text: Sequence[str], k: int, reach: int) -> list[str]:
+    """The words up to `reach` places from place k.
+
+    >>> around("the quick brown fox jumps over the lazy dog".split(), 3, reach=2)
+    ['quick', 'brown', 'jumps', 'over']
+    """
+    return [*text[max(0, k - reach) : k], *text[k + 1 : k + 1 + reach]]
+
+
 def window(tokens: Iterable[str], size: int) -> Iterator[Observation]:
     """The contexts are the words up to `size` places away, as in `Fly.read`.
 
@@ -89,7 +98,7 @@ def window(tokens: Iterable[str], size: int) -> Iterator[Observation]:
     at_least(0, size=size)
     text = words(tokens)
     for k, word in enumerate(text):
-        yield word, Counter(text[max(0, k - size) : k] + text[k + 1 : k + 1 + size])
+        yield word, Counter(around(text, k, size))
 
 
 def content_window(

@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Container, Iterable, Mapping, 
 from functools import cache
 from typing import NamedTuple
 
-from examples.cli import Pair, as_word, read_text
+from examples.cli import Pair, as_word, read_whole
 from examples.relatives.composition import average
 from examples.relatives.contexts import words
 from examples.relatives.measures import cosine
@@ -66,8 +66,7 @@ def analogies(
 def read_analogies(path: str, encoding: str = "utf-8") -> list[list[str]]:
     """Google's format: four words a line. Lines that start with : or # are headings."""
     questions = []
-    text = "".join(block for block, _ in read_text(path, encoding))
-    for number, line in enumerate(text.split("\n"), 1):
+    for number, line in enumerate(read_whole(path, encoding).split("\n"), 1):
         if line.strip() and line.strip()[0] not in ":#":
             if len(line.split()) != 4:
                 raise ValueError(f"{path}, line {number}: expected four words, found {line[:80]!r}")

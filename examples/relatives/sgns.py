@@ -16,10 +16,10 @@ from __future__ import annotations
 import math
 import random
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from itertools import accumulate
 
-from examples.relatives.contexts import words
+from examples.relatives.contexts import around, words
 from examples.relatives.vectors import Report, Vector, Vectors, at_least, dot, plus, quiet
 
 
@@ -40,15 +40,6 @@ def objective(T_i: Vector, C_j: Vector, negatives: Iterable[Vector]) -> float:
     """
     drawn = sum(math.log(sigmoid(-dot(T_i, C_k))) for C_k in negatives)
     return math.log(sigmoid(dot(T_i, C_j))) + drawn
-
-
-def around(text: Sequence[str], k: int, reach: int) -> list[str]:
-    """The true contexts of the word at place k.
-
-    >>> around("the quick brown fox jumps over the lazy dog".split(), 3, reach=2)
-    ['quick', 'brown', 'jumps', 'over']
-    """
-    return [*text[max(0, k - reach) : k], *text[k + 1 : k + 1 + reach]]
 
 
 def step(T: Vectors, C: Vectors, i: str, j: str, negatives: Iterable[str], rate: float) -> None:

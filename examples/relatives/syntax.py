@@ -23,7 +23,7 @@ import unicodedata
 from collections.abc import Container, Iterable, Iterator
 from typing import NamedTuple
 
-from examples.cli import read_text
+from examples.cli import read_whole
 from examples.relatives.contexts import Observation, window
 
 _CONTENT = {"NOUN": "N", "PROPN": "N", "VERB": "V", "ADJ": "A"}
@@ -45,7 +45,7 @@ Sentence = list[Token]
 
 def read_conllu(path: str | os.PathLike[str], encoding: str = "utf-8") -> list[Sentence]:
     """Sentences of lower-case lemmas. Multiword ranges (1-2) and empty nodes (1.1) are skipped."""
-    text = "".join(block for block, _ in read_text(os.fspath(path), encoding))
+    text = read_whole(os.fspath(path), encoding)
     sentences: list[Sentence] = []
     tokens: dict[int, Token] = {}  # by line number
     for number, line in enumerate([*unicodedata.normalize("NFC", text).split("\n"), ""], 1):
