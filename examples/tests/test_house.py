@@ -3,12 +3,13 @@
 import ast
 import re
 import sys
+from collections import Counter
 from graphlib import TopologicalSorter
 from pathlib import Path
 
 import pytest
 
-ROOT = Path(__file__).parents[1]
+ROOT = Path(__file__).parents[2]
 FLOORS = {"fruitfly": 0, "common": 1, "oracle": 2, "ports": 2, "book": 4}  # the rest: floor 3
 # Between rooms of one floor:
 DOORS = {("classroom", "relatives"), ("cli", "command"), ("rules", "command"), ("paper", "rules")}
@@ -22,7 +23,7 @@ def module_name(path):
 SOURCES = {
     module_name(path): ast.parse(path.read_bytes())
     for path in [ROOT / "fruitfly.py", *(ROOT / "examples").rglob("*.py")]
-    if not path.name.startswith(("test_", "conftest")) and "fruitfly_cli" not in path.parts
+    if "tests" not in path.relative_to(ROOT).parts
 }
 
 
@@ -116,10 +117,10 @@ def test_the_module_imports_only_the_standard_library():
     assert {source.split(".")[0] for source, _ in imports("fruitfly")} <= sys.stdlib_module_names
 
 
-def test_the_wheel_lists_every_package():
-    listed = (ROOT / "pyproject.toml").read_text(encoding="utf-8")
-    for module in SOURCES.keys() - {"fruitfly"}:
-        assert f'"fruitfly_{module.rpartition(".")[0]}",' in listed
+def test_every_test_is_in_the_one_folder_and_no_folder_is_crowded():
+    assert not [module for module in SOURCES if re.search(r"\.(test_|conftest)", module)]
+    folders = Counter(module.rpartition(".")[0] for module in SOURCES)
+    assert max(folders.values()) <= 20, folders.most_common(1)
 
 
 def anchors(page):

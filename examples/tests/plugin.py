@@ -1,4 +1,4 @@
-"""What the examples' tests share."""
+"""What all the tests share. It is a plugin, since the doctests lie outside this folder."""
 
 import os
 import subprocess
@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-EXAMPLES = Path(__file__).parent
+EXAMPLES = Path(__file__).parents[1]
 EXTRAS = {"numpy", "numba", "scipy", "matplotlib", "gensim", "ipykernel", "nbclient"}
 EXTRAS |= {"IPython", "torch", "transformers"}
 EXTRAS |= {"fontTools", "jinja2", "latex2mathml", "markdown_it", "markupsafe", "mdit_py_plugins"}
@@ -17,7 +17,8 @@ EXTRAS |= {"fontTools", "jinja2", "latex2mathml", "markdown_it", "markupsafe", "
 @pytest.hookimpl(trylast=True)  # after --ignore
 def pytest_ignore_collect(collection_path):
     """Doctests are found by importing each file. Leave out a file whose extra is missing."""
-    if collection_path.suffix == ".py" and not collection_path.name.startswith("test_"):
+    is_source = collection_path.suffix == ".py" and "tests" not in collection_path.parts[-3:]
+    if is_source and collection_path.is_relative_to(EXAMPLES):
         parts = collection_path.relative_to(EXAMPLES.parent).with_suffix("").parts
         try:
             import_module(".".join(parts).removesuffix(".__init__"))

@@ -18,9 +18,9 @@ import pytest
 from fruitfly import Fly
 
 HERE = Path(__file__).parent
-RELEASED = json.loads((HERE / "released.json").read_bytes())
-RELEASES = [RELEASED, json.loads((HERE / "released-2.json").read_bytes())]
-STORED = json.loads((HERE / "released-stored.json").read_bytes())
+RELEASED = json.loads((HERE / "stored" / "released.json").read_bytes())
+RELEASES = [RELEASED, json.loads((HERE / "stored" / "released-2.json").read_bytes())]
+STORED = json.loads((HERE / "stored" / "released-stored.json").read_bytes())
 ENGINES = {
     "fruitfly": "Fly",
     "examples.ports.packed": "PackedFly",
@@ -144,7 +144,7 @@ def test_a_loaded_fly_goes_on_in_its_own_spellings(script, tmp_path):
 
 @each_promise("vectors")
 def test_no_released_vector_is_altered(name, promised):
-    cases = json.loads((HERE / "oracle" / "vectors" / f"{name}.json").read_bytes())["cases"]
+    cases = json.loads((HERE.parent / "oracle" / "vectors" / f"{name}.json").read_bytes())["cases"]
     texts = [json.dumps(case, sort_keys=True) for case in cases]
     digests = {hashlib.sha256(text.encode()).hexdigest()[:12] for text in texts}
     assert set(promised) <= digests
