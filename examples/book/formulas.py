@@ -1,6 +1,6 @@
 """Each formula of the module's docstrings, in TeX.
 
-test_formulas.py reads the typeset formulas back and compares them with the docstrings, so that
+A test reads the typeset formulas back and compares them with the docstrings, so that
 neither changes alone. In a narrow column, a formula may break where its TeX has a new line.
 """
 

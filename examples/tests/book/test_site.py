@@ -1,77 +1,18 @@
-"""The built site, served under a sub-path to a browser that can reach no other host."""
+"""The built site: its links, its size, and the annotated page in a browser."""
 
-import functools
-import json
 import re
-import shutil
-import threading
 from html import unescape
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 import pytest
 
 from examples.book import build
-from examples.classroom.marking.labs import LABS
-from examples.classroom.marking.marker import mark_file
 
 pytest.importorskip("examples.book.whole")
 pytestmark = pytest.mark.slow
 
-CLASSROOM = Path(__file__).parents[1] / "classroom"
-CHROMIUM = shutil.which("chromium") or shutil.which("google-chrome")
-SUB_PATH = "some course/fly"
-
-
-@pytest.fixture(scope="module")
-def site(tmp_path_factory):
-    if not shutil.which("npm"):
-        pytest.skip("needs npm on PATH")
-    folder = tmp_path_factory.mktemp("server") / SUB_PATH
-    assert build.main([str(folder), "--strict"]) == 0
-    return folder
-
-
-@pytest.fixture(scope="module")
-def server(site):
-    class Handler(SimpleHTTPRequestHandler):
-        def log_request(self, code="-", size="-"):
-            server.requests.append(unquote(urlsplit(self.path).path))
-
-        def log_message(self, *arguments):
-            pass
-
-    handler = functools.partial(Handler, directory=site.parents[1])
-    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
-        server.requests, server.address = [], f"http://127.0.0.1:{server.server_port}/{SUB_PATH}"
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield server
-        server.shutdown()
-
-
-@pytest.fixture(scope="module")
-def browser():
-    playwright = pytest.importorskip("playwright.sync_api")
-    if not CHROMIUM:
-        pytest.skip("needs Chromium on PATH")
-    no_other_host = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
-    with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=CHROMIUM, args=[no_other_host])
-
-
-@pytest.fixture
-def page(browser, server):
-    """A new reader's tab. It must ask for nothing but the site."""
-    server.requests.clear()
-    asked = []
-    with browser.new_context() as context:
-        context.set_default_timeout(240_000)
-        context.on("request", lambda request: asked.append(unquote(request.url)))
-        yield context.new_page()
-    assert {urlsplit(url).hostname for url in asked} <= {"127.0.0.1", None}
-    outside = {path for path in server.requests if not path.startswith(f"/{SUB_PATH}/")}
-    assert outside <= {"/favicon.ico"}  # the browser's own guess, before Jupyter names its icon
+CLASSROOM = Path(__file__).parents[2] / "classroom"
 
 
 def dead_links(site):
@@ -182,31 +123,3 @@ def test_an_endless_loop_is_stopped_and_the_edit_stays(page, server):
     box.fill(box.input_value().replace("while True: pass", "return 7"))
     card.get_by_role("button", name="Run", exact=True).click()
     assert card.locator(".result .after pre").inner_text() == "7"
-
-
-def test_an_exercise_is_solved_kept_downloaded_and_marked(page, server, tmp_path):
-    lab = f"{server.address}/jupyter/lab/index.html?path=lab1.ipynb"
-    page.goto(lab)
-    page.get_by_text("Python (Pyodide) | Idle").wait_for()
-    cells = page.locator(".jp-Notebook .jp-Cell")
-    answer = "def flatten(counts): return list(map(math.log1p, counts))"
-    cells.filter(has_text="def flatten").scroll_into_view_if_needed()
-    cells.filter(has_text="def flatten").locator(".cm-content").fill(answer)
-    page.get_by_role("menuitem", name="Run", exact=True).click()
-    page.get_by_role("menuitem", name="Run All Cells", exact=True).click()
-    page.get_by_text("2. flatten             passed").first.wait_for(state="attached")
-    page.get_by_text("Python (Pyodide) | Idle").wait_for()
-    page.locator(".jp-mod-dirty").first.wait_for(state="detached")  # nobody has pressed Save
-
-    again = page.context.new_page()
-    page.close()
-    again.goto(lab)
-    again.get_by_text("Python (Pyodide) | Idle").wait_for()
-    again.get_by_role("menuitem", name="File", exact=True).click()
-    with again.expect_download() as download:
-        again.get_by_role("menuitem", name="Download").click()
-    path = tmp_path / "lab1.ipynb"
-    download.value.save_as(path)
-    assert "1 of 14 passed" in json.dumps(json.loads(path.read_bytes())["cells"][-1]["outputs"])
-    paper = mark_file(path, LABS[1], range(1, 15), timeout=60)
-    assert paper.passed == 1 and paper.judgements[2].status == "passed"
