@@ -10,8 +10,6 @@ import transformers
 
 from .rated_passages import Occurrence
 
-__all__ = ["Bert"]
-
 
 class Bert:
     """`name` is a model on the Hugging Face hub, or a folder that holds one with its tokeniser."""

@@ -41,8 +41,6 @@ from ..common.spool import Spool
 from ..common.stop_words import FUNCTION_WORDS
 from .fixed_fly import fixed_fly
 
-__all__ = ["Occurrences", "add_corpus_arguments", "main", "read_corpus"]
-
 _SHARE = 0.5  # measure_in_context.py chooses it
 _REACH = 40  # words on each side
 _DULL = frozenset(FUNCTION_WORDS)

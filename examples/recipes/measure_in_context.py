@@ -33,8 +33,6 @@ from .rated_passages import Occurrence, RatedPair, read_rated_passages
 if TYPE_CHECKING:
     from .bert import Bert
 
-__all__ = ["main"]
-
 _BERT = "distilbert/distilbert-base-uncased"
 _SHARES = 0.25, 0.5, 0.75
 _DRAWS = 500  # of the bootstrap

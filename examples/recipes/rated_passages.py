@@ -8,8 +8,6 @@ from typing import NamedTuple
 
 from ..common.corpus import file_name, read_whole
 
-__all__ = ["Occurrence", "RatedPair", "read_rated_passages"]
-
 
 class Occurrence(NamedTuple):
     before: str

@@ -32,12 +32,11 @@ from ..common.corpus import (
     read_tokens,
 )
 from ..common.pairs import add_pairs_arguments, pair_words, pairs_from
-from . import contexts, evaluation
+from . import contexts
 from .measures import cosine
-from .models import MODELS, Entry, Model, Trainer, entries, is_seeded
-from .table import print_table, spread
-
-__all__ = ["Column", "Entry", "Model", "Trainer", "entries", "main"]
+from .scoring import evaluation
+from .scoring.models import MODELS, Entry, Model, Trainer, entries, is_seeded
+from .scoring.table import print_table, spread
 
 _PASSAGE = 100  # words of the vocabulary in a document, unless --lines is given
 

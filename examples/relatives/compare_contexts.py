@@ -24,9 +24,9 @@ from ..common.console import Parser, note, run
 from ..common.corpus import find_files
 from . import syntax
 from .contexts import Observation, tally
-from .evaluation import nearest
 from .measures import sparse_cosine
-from .table import print_table
+from .scoring.evaluation import nearest
+from .scoring.table import print_table
 from .weighting import positive_mi, weigh
 
 _NEIGHBOURS = 5

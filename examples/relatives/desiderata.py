@@ -22,9 +22,7 @@ from fruitfly import most_frequent
 from ..common.console import Parser, note, run
 from ..common.corpus import add_text_arguments, read_tokens
 from ..common.pairs import add_pairs_arguments, pair_words, pairs_from
-from .table import print_table, spread
-
-__all__ = ["main"]
+from .scoring.table import print_table, spread
 
 
 def _arguments(argv: Sequence[str] | None) -> argparse.Namespace:
@@ -47,8 +45,8 @@ def _arguments(argv: Sequence[str] | None) -> argparse.Namespace:
 def main(argv: Sequence[str] | None = None) -> None:
     args = _arguments(argv)
     try:
-        from .learners import LEARNERS
-        from .scorecard import Scorecard
+        from .scoring.learners import LEARNERS
+        from .scoring.scorecard import Scorecard
     except ImportError as error:
         raise ValueError(f'this needs the extra "paper", with gensim: {error}') from None
     pairs = {path: pairs_from(path, args) for path in args.pairs}

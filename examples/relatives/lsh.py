@@ -16,8 +16,6 @@ from fruitfly import SplitMix64, connect, project, winner_takes_all
 
 from .vectors import Vector, at_least, dot, unit
 
-__all__ = ["Method", "dense_fly", "fly", "simhash", "sums", "winners"]
-
 _FLOAT = 32  # bits
 
 

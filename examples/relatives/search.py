@@ -13,8 +13,6 @@ from . import lsh
 from .contexts import STOP_WORDS, words
 from .vectors import Vectors, at_least, dot, same_length, unit
 
-__all__ = ["Search", "ablations", "equal_simhashes", "word_inputs"]
-
 
 def word_inputs(tokens: Iterable[str], size: int, f: str = "ppmi") -> Vectors:
     """A fly's input x for the most frequent content words, with those words as its contexts.

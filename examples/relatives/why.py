@@ -22,10 +22,8 @@ from ..common.console import Parser, note, run
 from ..common.corpus import add_text_arguments, language_reference, read_tokens
 from ..common.writing import check_output, first_bytes
 from . import lsh
+from .scoring.table import print_table, spread
 from .search import Search, ablations, equal_simhashes, word_inputs
-from .table import print_table, spread
-
-__all__ = ["main"]
 
 _FLATTENINGS = "ppmi", "ln"
 _EXPANSION = 4  # KCs for each PN
@@ -87,7 +85,7 @@ def _curves(search: Search, seeds: int) -> dict[str, dict[str, dict[int, list[fl
 
 
 def _draw(folder: Path, searches: dict[str, Search], seeds: int) -> None:
-    from . import why_plots
+    from .scoring import why_plots
 
     overlaps = {f: _overlaps(search, seeds) for f, search in searches.items()}
     n = _EXPANSION * searches["ppmi"].m

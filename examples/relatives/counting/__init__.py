@@ -1,0 +1,1 @@
+"""Models that count, and then weigh or shrink the counts."""

@@ -1,0 +1,1 @@
+"""Models that fit their vectors step by step."""

@@ -1,0 +1,1 @@
+"""How the scripts of the folder above train, judge and report."""

@@ -1,0 +1,202 @@
+"""Every word model and the fly, with the settings under which compare.py trains them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
+from itertools import chain
+from typing import Any, NamedTuple
+
+from fruitfly import Counts, Fly
+from fruitfly import cosine as hash_cosine
+
+from .. import contexts
+from ..counting import jobimtext
+from ..counting.coals import coals, row_correlation
+from ..counting.esa import esa
+from ..counting.hal import hal
+from ..counting.hellinger import hellinger_pca
+from ..counting.lsa import lsa
+from ..counting.random_indexing import RandomIndex
+from ..fitting import glove, sgns
+from ..fitting.cbow import cbow
+from ..fitting.lda import lda
+from ..fitting.nmf import nmf
+from ..fitting.plsa import plsa
+from ..measures import cosine, euclidean, sparse_cosine
+from ..svd import svd
+from ..vectors import Report, Vectors
+from ..weighting import ltu, positive_mi, weigh
+
+_NEGATIVES = 3
+_SKIP_GRAM_RATE = 0.025
+_CBOW_RATE = 0.05
+
+
+class Model(NamedTuple):
+    vectors: Mapping[str, Any]  # word -> a list, a row or a hash
+    measure: Callable[[Any, Any], float]
+
+    def similarity(self, a: str, b: str) -> float:
+        return self.measure(self.vectors[a], self.vectors[b])
+
+
+class Trainer:
+    """One method per model. All read the same tokens: the text less its rare words."""
+
+    def __init__(
+        self, documents: list[list[str]], dimensions: int, epochs: int, seed: int = 0
+    ) -> None:
+        self.documents = {str(k): words for k, words in enumerate(documents)}
+        self.tokens = list(chain.from_iterable(documents))
+        self.dimensions, self.epochs, self.seed = dimensions, epochs, seed
+        self.sample = 1e-4 if len(self.tokens) > 500000 else 1e-3  # a short text can spare less
+
+    def _window_counts(self, window: int = 5) -> Counts:
+        return contexts.tally(contexts.window(self.tokens, window))
+
+    def counts(self, report: Report) -> Model:
+        return Model(self._window_counts(), sparse_cosine)
+
+    def ppmi(self, report: Report, window: int = 5) -> Model:
+        return Model(weigh(self._window_counts(window), positive_mi), sparse_cosine)
+
+    def hal(self, report: Report) -> Model:
+        return Model(hal(self.tokens), euclidean)
+
+    def coals(self, report: Report) -> Model:
+        rows = coals(self.tokens)
+        return Model(rows, partial(row_correlation, columns=len(rows)))
+
+    def hellinger_pca(self, report: Report) -> Model:
+        counts = contexts.tally(contexts.content_window(self.tokens, 5))
+        rows = {word: row for word, row in counts.items() if row}
+        return Model(hellinger_pca(rows, self.dimensions, rounds=8, report=report), cosine)
+
+    def nmf(self, report: Report) -> Model:
+        A = weigh(self._window_counts(), positive_mi)
+        W, _ = nmf(A, self.dimensions, 10 * self.epochs, self.seed, report)
+        return Model(W, cosine)
+
+    def topics(self, report: Report, fit: Callable[..., Vectors]) -> Model:
+        counts = contexts.tally(contexts.document(self.documents))
+        content = {word: row for word, row in counts.items() if word not in contexts.STOP_WORDS}
+        return Model(fit(content, self.dimensions, 15 * self.epochs, self.seed, report), cosine)
+
+    def esa(self, report: Report) -> Model:
+        return Model(esa(self.documents, scheme=ltu), sparse_cosine)
+
+    def lsa(self, report: Report, power: int) -> Model:
+        W = esa(self.documents, scheme=ltu)
+        return Model(lsa(svd(W, self.dimensions, rounds=8, report=report), power), cosine)
+
+    def random_indexing(self, report: Report) -> Model:
+        model = RandomIndex(seed=self.seed)
+        for k, (word, near) in enumerate(contexts.content_window(self.tokens, 5)):
+            model.observe(word, near)
+            report(k / len(self.tokens))
+        return Model(model.vectors, cosine)
+
+    def jobimtext(self, report: Report) -> Model:
+        counts = contexts.tally(jobimtext.ngram_holing(self.tokens, 2))
+        return Model(jobimtext.jobimtext(counts, keep=100), jobimtext.shared_contexts)
+
+    def _word2vec_settings(self) -> dict[str, Any]:
+        """What our skip-gram and CBOW share with gensim's."""
+        return {"window": 5, "epochs": self.epochs, "sample": self.sample, "seed": self.seed}
+
+    def skip_gram(self, report: Report) -> Model:
+        settings = {"negatives": _NEGATIVES, "rate": _SKIP_GRAM_RATE, **self._word2vec_settings()}
+        T, _ = sgns.skip_gram(self.tokens, self.dimensions, report=report, **settings)
+        return Model(T, cosine)
+
+    def cbow(self, report: Report) -> Model:
+        settings = {"negatives": _NEGATIVES, "rate": _CBOW_RATE, **self._word2vec_settings()}
+        inputs, _ = cbow(self.tokens, self.dimensions, report=report, **settings)
+        return Model(inputs, cosine)
+
+    def gensim(self, report: Report, skip_gram: bool = True) -> Model:
+        from gensim.models import Word2Vec
+
+        vectors = Word2Vec(
+            [self.tokens[k : k + 10000] for k in range(0, len(self.tokens), 10000)],  # its limit
+            sg=int(skip_gram),
+            vector_size=self.dimensions,
+            negative=_NEGATIVES,
+            alpha=_SKIP_GRAM_RATE if skip_gram else _CBOW_RATE,
+            min_count=1,
+            workers=1,
+            **self._word2vec_settings(),
+        ).wv
+        return Model({word: vectors[word].tolist() for word in vectors.index_to_key}, cosine)
+
+    def glove(self, report: Report) -> Model:
+        W = contexts.tally(glove.harmonic_window(self.tokens))
+        epochs = 3 * self.epochs
+        w, w_tilde = glove.glove(W, self.dimensions, epochs, x_max=1, seed=self.seed, report=report)
+        return Model(glove.word_vectors(w, w_tilde), cosine)
+
+    def fly(self, report: Report, f: str = "ln", rounds: int = 0) -> Model:
+        fly, hashes = Fly(f=f, seed=self.seed), {}
+        fly.read(self.tokens)
+        for done in range(rounds + 1):
+            if done:
+                fly.adapt(2)
+            for k, word in enumerate(fly.counts):
+                hashes[word] = fly.hash(word)
+                report((done + k / len(fly.counts)) / (rounds + 1))
+        return Model(hashes, hash_cosine)
+
+
+class Entry(NamedTuple):
+    name: str
+    incremental: str  # the criteria of the paper's §3; README.md gives the reasons
+    interpretable: str
+    train: Callable[[Report], Model]
+
+
+def _ours(t: Trainer) -> dict[str, Entry]:
+    return {
+        "counts": Entry("window counts", "yes", "yes", t.counts),
+        "ppmi": Entry("PPMI", "yes", "yes", t.ppmi),
+        "ppmi-narrow": Entry("PPMI, ±2", "yes", "yes", partial(t.ppmi, window=2)),
+        "ppmi-wide": Entry("PPMI, ±30", "yes", "yes", partial(t.ppmi, window=30)),
+        "hal": Entry("HAL", "partly", "yes", t.hal),
+        "coals": Entry("COALS", "yes", "yes", t.coals),
+        "hellinger-pca": Entry("Hellinger PCA", "no", "no", t.hellinger_pca),
+        "lsa": Entry("LSA, UΣ", "no", "no", partial(t.lsa, power=1)),
+        "lsa-u": Entry("LSA, U", "no", "no", partial(t.lsa, power=0)),
+        "random-indexing": Entry("random indexing", "yes", "no", t.random_indexing),
+        "esa": Entry("ESA", "partly", "yes", t.esa),
+        "jobimtext": Entry("JoBimText", "partly", "yes", t.jobimtext),
+        "nmf": Entry("NMF", "no", "partly", t.nmf),
+        "plsa": Entry("pLSA", "no", "partly", partial(t.topics, fit=plsa)),
+        "lda": Entry("LDA", "no", "partly", partial(t.topics, fit=lda)),
+        "skip-gram": Entry("skip-gram", "partly", "no", t.skip_gram),
+        "cbow": Entry("CBOW", "partly", "no", t.cbow),
+        "glove": Entry("GloVe", "no", "no", t.glove),
+        "fly": Entry("fly", "yes", "yes", t.fly),
+        "fly-feedback": Entry("fly, feedback", "yes", "yes", partial(t.fly, rounds=3)),
+        "fly-ppmi": Entry("fly, PPMI", "yes", "yes", partial(t.fly, f="ppmi")),
+    }
+
+
+MODELS = tuple(_ours(Trainer([], dimensions=1, epochs=1)))  # the names that --models takes
+_SEEDED = "random-indexing nmf plsa lda skip-gram cbow glove fly fly-feedback fly-ppmi".split()
+
+
+def is_seeded(name: str) -> bool:
+    """Whether the model of this name depends on the Trainer's seed."""
+    return name in _SEEDED
+
+
+def entries(t: Trainer, gensim: bool, models: Iterable[str] = MODELS) -> list[Entry]:
+    """The models named. With `gensim`, its own skip-gram and CBOW follow ours."""
+    chosen = []
+    for name in models:
+        entry = _ours(t)[name]
+        chosen.append(entry)
+        if gensim and name in ("skip-gram", "cbow"):
+            train = partial(t.gensim, skip_gram=name == "skip-gram")
+            chosen.append(entry._replace(name=f"{entry.name}, gensim's", train=train))
+    return chosen

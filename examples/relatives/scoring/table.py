@@ -1,0 +1,32 @@
+"""How the scripts of this folder print their results."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from statistics import fmean
+
+from ...common.console import table_text
+
+
+def spread(values: Sequence[float], form: str = ".3f") -> str:
+    """A figure's mean over the seeds, and its range if they differ.
+
+    >>> spread([0.2, 0.3, 0.7], ".0%"), spread([0.25])
+    ('40% (20% to 70%)', '0.250')
+    """
+    mean, low, high = (format(x, form) for x in (fmean(values), min(values), max(values)))
+    return mean if low == high else f"{mean} ({low} to {high})"
+
+
+def print_table(rows: Sequence[Sequence[str]]) -> None:
+    """A Markdown table that also lines up in a terminal. The first row is its header.
+
+    >>> print_table([["word", "legs"], ["cat", "4"]])
+    | word | legs |
+    | ---- | ---- |
+    | cat  | 4    |
+    """
+    header, *body = [[table_text(cell) for cell in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(header, *body)]
+    for row in [header, ["-" * width for width in widths], *body]:
+        print(f"| {' | '.join(cell.ljust(width) for cell, width in zip(row, widths))} |")

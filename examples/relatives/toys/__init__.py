@@ -1,0 +1,1 @@
+"""Phrases, memory and self-supervision, at toy size."""
