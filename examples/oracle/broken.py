@@ -25,8 +25,8 @@ if not __package__:  # run by its path
 
 from fruitfly import SplitMix64, Wiring, connect
 
+from .diagnosis.stepwise import Change, Generator, Stepwise, kl_term, without
 from .reference import RUNS, Json, Reference, serve
-from .stepwise import Change, Generator, Stepwise, kl_term, without
 
 
 class Mistake(NamedTuple):

@@ -17,18 +17,16 @@ from ..common.console import Parser, attempt, note, run
 from ..common.corpus import add_text_arguments, file_name, read_whole
 from ..common.settings import add_fly_arguments, check_fly_arguments, given_settings
 from ..common.writing import check_output, first_bytes, write_whole
-from .clues import clues
-from .examination import Examination, answered, load_vectors
-from .inquiry import Findings, inquire
-from .outcomes import TOLERANCE, Outcome, Tally, difference
-from .overlap import EXACT, MEASURED
-from .own_text import MOST_TOKENS, corpus_request
-from .port_process import Port
-from .ranges import check_request
+from .cases.catalogue import answered
+from .cases.own_text import MOST_TOKENS, corpus_request
+from .cases.ranges import check_request
+from .diagnosis.clues import clues
+from .diagnosis.inquiry import Findings, inquire
+from .judging.examination import Examination
+from .judging.overlap import EXACT, MEASURED
+from .judging.port_process import Port
+from .judging.report import first_failure, print_result, result_of
 from .reference import ALL_STAGES, RUNS, Json, level
-from .report import first_failure, print_result, result_of
-
-__all__ = ["TOLERANCE", "Outcome", "Tally", "difference", "load_vectors", "main"]
 
 
 def main(argv: list[str] | None = None) -> int:

@@ -10,13 +10,11 @@ from typing import Any
 
 from fruitfly import Fly, most_frequent
 
-from .class_check import check_class
-from .function_check import check_function
-from .in_process import Mismatch, Options
-from .made_up_text import made_up_text, made_up_words
+from .cases.made_up_text import made_up_text, made_up_words
+from .judging.class_check import check_class
+from .judging.function_check import check_function
+from .judging.in_process import Options
 from .reference import RUNS
-
-__all__ = ["Mismatch", "assert_same_fly", "assert_same_hashes"]
 
 _VOCABULARY = 2000  # as for the command line
 

@@ -1,0 +1,225 @@
+"""Runs that each take one size to its limit, and keep the rest small."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+from fruitfly import SplitMix64, connect
+
+from ..reference import UNIT, Json
+from .made_up_text import made_up_words
+from .materials import (
+    BLOCKS,
+    MARKED,
+    SHORTLIST,
+    USUAL_H,
+    USUAL_N,
+    across_blocks,
+    across_long_blocks,
+    crowds,
+    draws,
+    far_apart,
+)
+from .notation import (
+    Case,
+    adapt,
+    case,
+    hash_counts,
+    hash_of,
+    life,
+    nearest,
+    numbered,
+    observe,
+    read,
+    tuned_life,
+    wired_life,
+)
+from .ranges import MOST_KCS, MOST_PNS
+from .runs import evenly_split, in_run
+
+
+def _restless(tuned: bool = False) -> list[Json]:
+    """Hundreds of small changes in a random order, with the same few questions among them."""
+    rng, words = SplitMix64(4), numbered(40)
+    steps = [read(words[:8])]
+    known = words[:8]
+
+    def some(how_many: int) -> list[str]:
+        return [known[k] for k in rng.sample(range(len(known)), how_many)]
+
+    for number in range(1, 321):
+        if number % 10 == 0:
+            known = words[: len(known) + 1]
+            steps.append(read(known[-1:]))
+        choices = [
+            read(some(2)),
+            observe(some(1)[0], dict.fromkeys(some(2), 1.5)),
+            adapt(2 + rng.next() % 4, some(5), q=2),
+            hash_of(some(1)),
+            hash_of(words[:4]),
+            hash_of(known[-4:]),
+        ]
+        if tuned:
+            choices += [{"op": "end-document"}, nearest(words[number % 2], 4)]
+            choices += [hash_counts({"w1": 2, "w20": 1})]
+        steps.append(choices[rng.next() % len(choices)])
+    return steps
+
+
+def _many_words(how_many: int) -> list[Json]:
+    """Words like real ones, each with two of 11 contexts. The later ones are unlike the first."""
+    lots = draws(how_many, 2**30)
+    return [
+        observe(word, {f"c{k * 6 // how_many}": 1 + draw % 5, f"d{draw % 25 // 5}": 1 + draw % 3})
+        for k, (word, draw) in enumerate(zip(made_up_words(how_many), lots))
+    ]
+
+
+def _hard_words(contexts: list[str]) -> list[Json]:
+    """Words whose KCs all tie, nearly tie, or are nearly all silent, and the question for them."""
+    lots = draws(len(contexts), 8)
+    rows: dict[str, dict[str, Any]] = {
+        "tied": dict.fromkeys(contexts, 3),
+        "close": {context: 10**6 + draw for context, draw in zip(contexts, lots)},
+        "lopsided": {**dict(zip(contexts, lots)), contexts[1]: 2**29},
+        "faint": {context: draw / 2**19 for context, draw in zip(contexts, lots)},
+        "rare": {contexts[-1]: 1},
+    }
+    return [*(observe(word, row) for word, row in rows.items()), hash_of(list(rows))]
+
+
+def _widest() -> Iterator[Case]:
+    contexts = numbered(MOST_PNS, "a-longer-word-")
+    yield in_run(
+        "widest-window",
+        "a window of fewer than 10,000 places",
+        read(far_apart(10000)),
+        hash_of("a b c"),
+        window=10000,
+        vocabulary=MARKED,
+    )
+    yield in_run(
+        "most-kcs",
+        "k, a degree or a KC's number is a signed 16-bit integer",
+        observe("a", {"x": 1, "y": 1}),
+        adapt(999983, q=999979),
+        observe("b", {"z": 1}),
+        hash_of("a"),
+        m=2,
+        n=MOST_KCS - 1,
+        h=[850001, 1000000],
+    )
+    yield in_run(
+        "many-deletions",
+        "a round has room for 4,096 deletions",
+        observe("a", dict.fromkeys(numbered(200), 1)),
+        adapt(1, q=2),
+        m=200,
+        n=221,
+        c=50,
+        h=[2, 5],
+    )
+    yield in_run(
+        "most-words",
+        "feedback has room for fewer than 10,100 words",
+        *[observe(word, {}) for word in numbered(MOST_PNS - 2)],
+        read("a b"),
+        adapt(1),
+        n=5,
+    )
+    yield in_run(
+        "blocks",
+        "the window is lost between blocks of tokens",
+        read(across_blocks()),
+        hash_of(list(map(str, BLOCKS))),
+        vocabulary=["a", *map(str, BLOCKS)],
+        m=14,
+        n=99,
+    )
+    yield in_run(
+        "most-pns",
+        "room for fewer than 10,100 PNs, 65,536 tokens or 1 MB of request",
+        read(contexts[:99] * 570 + contexts),
+        hash_of([contexts[0], contexts[-1]]),
+        m=MOST_PNS - 21,
+        n=3301,
+        c=20,
+        window=1,
+    )
+
+
+def _run() -> Iterator[Case]:
+    yield from _widest()
+
+    tokens, words = across_long_blocks(2**20)
+    inputs = life(read(tokens), hash_of(words), vocabulary=words, m=9, n=99, window=1)
+    yield case("run", "long-blocks", "the window is lost between blocks of tokens", "R13", **inputs)
+
+    mistake = "feedback leaves out some of many words, or counts some twice"
+    yield case("run", "evenly-split", mistake, None, **evenly_split(4102))
+
+    steps = _many_words(MOST_PNS)
+    everyone = hash_of([step["word"] for step in steps])
+    inputs = life(*steps, everyone, adapt(1), hash_of(everyone["words"][::50]), m=11, n=19, c=3)
+    mistake = "a word's number is narrow, a cache overflows, or feedback takes a sample"
+    yield case("run", "most-words-hashed", mistake, None, **inputs)
+
+    contexts = numbered(MOST_PNS)
+    row = {context: 1 + draw for context, draw in zip(contexts, draws(MOST_PNS, 9))}
+    steps = [observe("a", row), hash_of("a"), adapt(1), hash_of("a")]
+    inputs = life(*steps, m=MOST_PNS, n=301, c=20)
+    yield case("run", "most-contexts", "only some of a word's PNs are projected", None, **inputs)
+
+    for f, n, c in ("ln", USUAL_N, 20), ("ppmi", USUAL_N, 7), ("none", MOST_KCS, 2):
+        inputs = life(*_hard_words(numbered(200)), f=f, m=200, n=n, c=c, h=USUAL_H)
+        mistake = "among many KCs, ties or small differences are handled roughly"
+        yield case("run", f"hard-words-{f}", mistake, "R4", **inputs)
+
+    for f in "ln", "ppmi":
+        inputs = life(*_restless(), f=f, m=9, n=61, c=4)
+        yield case("run", f"restless-{f}", "a cache or an index misses a change", None, **inputs)
+
+    question = hash_of("a")
+    steps = [observe("a", {"b": 1, "c": 2}), question, *[observe("a", {"b": 1})] * 256, question]
+    steps += [read(["a", "c"] * 2**15), question]
+    mistake = "a cache's count of changes comes round again, in 8 or 16 bits"
+    yield case("run", "round-numbers", mistake, None, **life(*steps, n=31, c=1, window=1))
+
+
+def _run_wired() -> Iterator[Case]:
+    contexts = numbered(USUAL_N)  # KC j has PN j alone, so that counts are y
+    rows = {name: [y_j / UNIT for y_j in y] for name, y in crowds(USUAL_N).items()}
+    steps = [observe(name, dict(zip(contexts, row))) for name, row in rows.items()]
+    M = [[j] for j in range(USUAL_N)]
+    inputs = wired_life(M, *steps, hash_of(list(rows)), f="none", m=USUAL_N, c=1, h=USUAL_H)
+    yield case("run-wired", "crowds", "winners are taken to be spread evenly", "R4", **inputs)
+
+    inputs = wired_life(connect(40, 61, 6, SplitMix64(0)), *_restless(), m=40, c=6)
+    yield case("run-wired", "restless", "a cache or an index misses a change", None, **inputs)
+
+
+def _run_tuned() -> Iterator[Case]:
+    inputs = tuned_life(*_restless(tuned=True), f="surprise", m=9, n=61, c=4, growth="random")
+    yield case("run-tuned", "restless", "a cache or an index misses a change", None, **inputs)
+
+    steps = _many_words(MOST_PNS)
+    questions = nearest(steps[-1]["word"], 10), nearest(steps[0]["word"], MOST_PNS)
+    inputs = tuned_life(*steps, *questions, m=11, n=19, c=3)
+    yield case("run-tuned", "most-words", "only some words are candidates", None, **inputs)
+
+    steps = _hard_words(numbered(200))
+    steps += [hash_counts(dict(step["contexts"])) for step in steps[:2]] + [nearest("close", 9)]
+    inputs = tuned_life(*steps, f="surprise", m=200, n=MOST_KCS, c=2, h=USUAL_H)
+    mistake = "among many KCs, ties or small differences are handled roughly"
+    yield case("run-tuned", "hard-words", mistake, "R4", **inputs)
+
+    rng, contexts = SplitMix64(6), numbered(16)  # each word has half the contexts of "a"
+    halves = [[contexts[k] for k in rng.sample(range(16), 8)] for _ in range(600)]
+    steps = [observe(f"b{k}", dict.fromkeys(half, 1)) for k, half in enumerate(halves)]
+    steps += [observe("a", dict.fromkeys(contexts, 1)), nearest("a", 20)]
+    inputs = tuned_life(*steps, m=250, n=USUAL_N, c=1, h=USUAL_H)
+    yield case("run-tuned", "close-race", SHORTLIST, None, **inputs)
+
+
+LARGE = {"run": _run, "run-wired": _run_wired, "run-tuned": _run_tuned}

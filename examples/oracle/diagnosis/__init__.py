@@ -1,0 +1,1 @@
+"""After a wrong reply: the experiments that narrow it down."""

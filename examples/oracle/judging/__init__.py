@@ -1,0 +1,1 @@
+"""Asking a port, and giving the verdict."""

@@ -1,0 +1,159 @@
+"""The cases are right and valid, catch every broken port, and let every harmless one pass."""
+
+import json
+import math
+from functools import cache
+from pathlib import Path
+
+import pytest
+
+from examples.oracle import make_vectors
+from examples.oracle.broken import ALL_MISTAKES, broken
+from examples.oracle.cases.catalogue import large_vectors, stored_vectors
+from examples.oracle.cases.random_requests import Draw, shrink
+from examples.oracle.cases.ranges import check_request
+from examples.oracle.diagnosis import suspects as diagnosis
+from examples.oracle.diagnosis.stepwise import Stepwise
+from examples.oracle.diagnosis.suspects import suspects
+from examples.oracle.judging.outcomes import Outcome, difference
+from examples.oracle.reference import ALL_STAGES, STAGES, Reference, level
+from examples.tests.oracle.harmless import HARMLESS
+from fruitfly import SplitMix64
+
+HERE = Path(__file__).parents[2] / "oracle"
+stored, large = cache(stored_vectors), cache(large_vectors)
+
+
+def failing(port, cases):
+    return [case["name"] for case in cases if Outcome(case, port.answer(case["request"])).wrong]
+
+
+def random_requests(stage, how_many):
+    rng = SplitMix64(0)
+    return [Draw(rng.next).request(stage) for _ in range(how_many)]
+
+
+@pytest.mark.parametrize("stage", ALL_STAGES)
+def test_the_vectors_have_not_drifted_from_the_module(stage):
+    on_disk = json.loads((HERE / "vectors" / f"{stage}.json").read_bytes())
+    assert difference(make_vectors.vectors(stage), on_disk) is None
+
+
+def test_the_vectors_are_small_and_cover_every_reading_but_back_tracing():
+    assert sum(path.stat().st_size for path in (HERE / "vectors").iterdir()) < 10**6
+    readings = {case["reading"] for stage in STAGES for case in stored(stage)}
+    assert readings - {None} == {f"R{k}" for k in range(1, 15)}
+
+
+def test_the_generators_vectors_hold_the_published_outputs():
+    assert stored("generator")[0]["reply"]["outputs"] == [
+        "6457827717110365317",
+        "3203168211198807973",
+        "9817491932198370423",
+        "4593380528125082431",
+        "16408922859458223821",
+    ]
+
+
+def test_no_vector_depends_on_the_last_bit_of_a_logarithm():
+    for case in stored("flatten") + large("flatten") + stored("surprise"):
+        if case["request"].get("f") != "none":
+            assert all(abs(v % 1 - 0.5) > 1e-4 for v in case["intermediate"]["v * 2^20"])
+
+
+@pytest.mark.parametrize("stage", ALL_STAGES)
+def test_the_vectors_are_in_range_and_a_port_without_the_module_agrees(stage):
+    """The broken ports are made from this port, so the module's wording cannot affect them."""
+    port = Stepwise()
+    port.ff = port.Fly = None
+    assert failing(port, stored(stage)) == []
+    for case in stored(stage):
+        assert check_request(case["request"]) == [], case["name"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("stage", ALL_STAGES)
+def test_the_large_and_the_random_cases_are_in_range(stage):
+    for request in [case["request"] for case in large(stage)] + random_requests(stage, 40):
+        assert check_request(request) == []
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ALL_MISTAKES)
+def test_a_mistake_is_caught_at_its_own_stage_and_no_other_is_blamed(name, monkeypatch):
+    """The checker has these answers and more, so it can only name fewer causes than these do."""
+    port, stage = broken(name), ALL_MISTAKES[name].stage
+    earlier = [case for other in ALL_STAGES[: ALL_STAGES.index(stage)] for case in stored(other)]
+    answers = [Outcome(case, port.answer(case["request"])) for case in earlier]
+    assert [answer.case["name"] for answer in answers if answer.wrong] == []
+
+    cases = stored(stage)
+    if name not in [case["name"] for case in cases]:
+        cases = cases + [case for case in large(stage) if case["name"] in ALL_MISTAKES]
+    answers += [Outcome(case, port.answer(case["request"])) for case in cases]
+    [own] = [answer for answer in answers if answer.case["name"] == name]
+    assert own.wrong
+
+    monkeypatch.setattr(diagnosis, "_PATIENCE", math.inf)  # giving up would also return []
+    others = [other for other in ALL_MISTAKES if other != name]
+    assert suspects(answers, own, among=others) == []
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", HARMLESS)
+def test_a_harmless_variation_passes_the_stored_cases(name):
+    variation = HARMLESS[name]
+    stages = [stage for stage in ALL_STAGES if level(stage) <= variation.level]
+    cases = [case for stage in stages for case in stored(stage)]
+    assert failing(Stepwise(**variation.replacements), cases) == []
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("order", [list, reversed])
+def test_the_harmless_variations_together_pass_the_large_cases(order):
+    """No part has more than two variations, so each is in one of these two ports."""
+    parts, top = {}, 3
+    for variation in order(HARMLESS.values()):
+        if not parts.keys() & variation.replacements.keys():
+            parts.update(variation.replacements)
+            top = min(top, variation.level)
+    cases = [case for stage in ALL_STAGES if level(stage) <= top for case in large(stage)]
+    assert failing(Stepwise(**parts), cases) == []
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("stage", "case"), [("nearest", "decoys"), ("run-tuned", "close-race")])
+def test_neighbours_from_a_shortlist_are_caught(stage, case):
+    class Shortlisting(Stepwise):
+        def nearest(self, a, hashes, topn):
+            head = {j for j in a if j < 1024}
+            likely = sorted(hashes, key=lambda pair: -len(head.intersection(pair[1])))
+            return super().nearest(a, likely[:128], topn)
+
+    vectors = [vector for vector in large_vectors(stage) if vector["name"] == case]
+    assert failing(Shortlisting(), vectors) == [case]
+
+
+def test_random_runs_are_tiny_and_large():
+    runs = random_requests("run", 100)
+    counts = [c for run in runs for step in run["steps"] for _, c in step.get("contexts", [])]
+    assert min(run["n"] for run in runs) < 4 and max(run["n"] for run in runs) > 256
+    assert min(run["window"] for run in runs) == 0 and max(run["window"] for run in runs) > 8
+    assert max(counts) > 2**24
+
+
+def test_a_tie_shrinks_to_a_few_kcs():
+    def fails(request):
+        return broken("ties-to-highest").answer(request) != Reference().answer(request)
+
+    rng = SplitMix64(1)
+    while not fails((draw := Draw(rng.next)).request("winner-takes-all")):
+        pass
+    assert len(shrink("winner-takes-all", draw.choices, fails)["y"]) <= 3
+
+
+def test_the_large_cases_can_be_written_out(tmp_path, monkeypatch):
+    monkeypatch.setattr(make_vectors, "ALL_STAGES", ["similarity"])
+    make_vectors.main(tmp_path, large=True)
+    written = json.loads((tmp_path / "similarity.json").read_bytes())["cases"]
+    assert written == stored("similarity") + large("similarity")
