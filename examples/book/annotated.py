@@ -15,8 +15,6 @@ from .pages import Docs
 from .readings import Reading, readings
 from .rule_file import NAME, can_be_a_rule
 
-__all__: list[str] = []
-
 PATH = "annotated.html"
 
 _PLACE = re.compile(r"(§[^:]{1,40}): ")  # how a docstring names its place in the paper

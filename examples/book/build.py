@@ -15,8 +15,6 @@ from ..classroom.handout import teachers_text
 from ..common.console import Parser, note, run
 from .folder import check_folder, write_folder
 
-__all__ = ["main"]
-
 _ROOT = Path(__file__).resolve().parents[2]
 
 

@@ -20,8 +20,6 @@ from typing import NamedTuple
 from ..common.console import note
 from ..common.writing import write_whole
 
-__all__: list[str] = []
-
 
 class Pin(NamedTuple):
     tool: str  # "npm" or "pip"

@@ -27,8 +27,6 @@ import fruitfly
 
 from .outline import without_prompts
 
-__all__: list[str] = []
-
 Edits = Mapping[str, str]  # the new code of "cutoff" or "Fly.adapt"
 
 SOURCE = Path(fruitfly.__file__).read_text(encoding="utf-8")

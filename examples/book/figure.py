@@ -6,8 +6,6 @@ from typing import Any
 
 import fruitfly
 
-__all__: list[str] = []
-
 
 def cat() -> dict[str, Any]:
     """What web/figure.html draws. These are the inputs of the module's examples for §5.1.

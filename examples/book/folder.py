@@ -5,8 +5,6 @@ from __future__ import annotations
 from collections.abc import Mapping
 from pathlib import Path
 
-__all__: list[str] = []
-
 RECORD = ".book"  # a built site lists its files in here
 
 

@@ -11,8 +11,6 @@ from fontTools.ttLib import TTFont
 
 from .downloads import Downloads, unpacked
 
-__all__: list[str] = []
-
 _MATH = "@fontsource/stix-two-math"
 # Each package's faces, as they are named in its files: a weight and a style.
 _FACES = {

@@ -4,8 +4,6 @@ A test reads the typeset formulas back and compares them with the docstrings, so
 neither changes alone. In a narrow column, a formula may break where its TeX has a new line.
 """
 
-__all__: list[str] = []
-
 TEX = {
     "x_i = ln(1 + c_i)": r"x_i = \ln(1 + c_i)",
     "y_j = Σ_i M_ji · x_i": r"y_j = \sum_i M_{ji} \cdot x_i",

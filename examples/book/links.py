@@ -14,8 +14,6 @@ from ..common.console import note
 from . import markup
 from .formulas import MORE_SYMBOLS, TEX
 
-__all__: list[str] = []
-
 READING = re.compile(r"\bR\d+\b")
 
 _WORD = re.compile(

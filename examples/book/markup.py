@@ -21,8 +21,6 @@ from pygments import token
 from pygments.lexers import get_lexer_by_name
 from pygments.util import ClassNotFound
 
-__all__: list[str] = []
-
 WEB = Path(__file__).with_name("web")
 
 _TEMPLATES = Environment(

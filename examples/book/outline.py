@@ -14,8 +14,6 @@ import textwrap
 from collections.abc import Iterator
 from typing import NamedTuple
 
-__all__: list[str] = []  # the book promises its command, and no names
-
 _HEADING = re.compile(r"# === (.+?) =+")
 _FOR_TOOLS = re.compile(r"# fmt: o(n|ff)")
 

@@ -15,8 +15,6 @@ from ..common.console import note
 from . import markup
 from .folder import RECORD
 
-__all__: list[str] = []
-
 _FOR_TEACHERS = ("answers", "solutions")  # how the files begin that must not be published
 _PICTURES = {".png", ".svg", ".jpg"}
 _SOURCES = {".py": "python", ".js": "javascript", ".txt": "text", "": "text"}

@@ -11,8 +11,6 @@ from . import markup
 from .links import READING
 from .pages import Docs
 
-__all__: list[str] = []
-
 _SOURCE = "examples/readings.md"
 
 

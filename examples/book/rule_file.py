@@ -44,8 +44,6 @@ from .editing import (
 )
 from .outline import examples, introduction, outline
 
-__all__: list[str] = []
-
 NAME = "my_rules.py"
 
 _ENTRIES = {entry.name: entry for part in outline(SOURCE) for entry in part.entries if entry.name}

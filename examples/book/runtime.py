@@ -5,11 +5,10 @@ from __future__ import annotations
 import io
 import json
 import zipfile
+from modulefinder import ModuleFinder
 from pathlib import Path
 
 from .downloads import PINS, Downloads, unpacked
-
-__all__: list[str] = []
 
 FOLDER = "jupyter/static/pyodide"  # JupyterLite wants it here, and the annotated page shares it
 
@@ -20,17 +19,6 @@ _PYODIDE = [
     "pyodide.asm.wasm",
     "pyodide.mjs",
     "python_stdlib.zip",
-]
-_OURS = [
-    "fruitfly.py",
-    "examples/__init__.py",
-    "examples/book/__init__.py",
-    "examples/book/editing.py",
-    "examples/book/outline.py",
-    "examples/book/rule_file.py",
-    "examples/common/*.py",
-    "examples/ports/__init__.py",
-    "examples/ports/rules.py",
 ]
 
 
@@ -49,10 +37,13 @@ def pyodide(downloads: Downloads, own: Path | None = None) -> dict[str, bytes]:
 
 
 def our_code(root: Path) -> bytes:
-    """A zip of the module, the code that edits it, and the loader of --rules."""
+    """A zip of the code that the page runs, with all that it imports from the project."""
+    finder = ModuleFinder([str(root)])
+    finder.import_hook("examples.book.rule_file")
+    files = [vars(module)["__file__"] for module in finder.modules.values()]
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
-        for path in (path for pattern in _OURS for path in sorted(root.glob(pattern))):
+        for path in sorted(Path(file) for file in files if file):
             undated = zipfile.ZipInfo(path.relative_to(root).as_posix())
             archive.writestr(undated, path.read_bytes(), zipfile.ZIP_DEFLATED)
     return packed.getvalue()

@@ -13,8 +13,6 @@ from .figure import cat
 from .fonts import fonts
 from .pages import Docs
 
-__all__: list[str] = []
-
 
 class Book:
     """`files` has each file's content by its path, and `left_out` each missing part's reason."""
@@ -45,7 +43,7 @@ class Book:
         }
         self.files.update(pages)
         self.files["explorer.html"] = single_file().replace("tutorial.md", "tutorial.html")
-        assets = [path for path in markup.WEB.iterdir() if path.suffix in (".css", ".js", ".svg")]
+        assets = [path for path in markup.WEB.rglob("*") if path.suffix in (".css", ".js", ".svg")]
         self._add("book", {path.name: path.read_bytes() for path in assets})
 
         self.files["fonts/fonts.css"] = ""
