@@ -14,8 +14,6 @@ from ..common.console import note
 from .downloads import PINS, Downloads, Unavailable
 from .folder import write_folder
 
-__all__: list[str] = []
-
 FOLDER = "jupyter"
 
 _FROM_PYPI = "comm"  # the kernel installs this one itself; Pyodide's lock file names the others

@@ -1,5 +1,5 @@
-// The explorer's controls. The page is drawn from one state, { steps, settings, chosen }, which is
-// never changed in place: a control makes a new state, and Undo goes back to the one before.
+// The explorer's controls. The page is drawn from one state, { steps, settings, chosen, kc },
+// which is never changed in place: a control makes a new state, and Undo goes back to the one before.
 "use strict";
 
 const LONGEST_TEXT = 10_000_000; // characters, or a file's bytes
@@ -9,7 +9,6 @@ let state = SAMPLE;
 const past = []; // for Undo: { state, boxes }, with the boxes' contents only if the change replaced them
 let view = null; // what is on the page, from followWords. It gains a `survey` from surveyAllWords.
 let before = null; // the view before the last change
-let kc = null; // the KC that the reader chose for step 3; null lets the page pick one
 let dragged = null; // the slider in hand, whose whole drag is one change
 let latestRun = 0;
 
@@ -28,33 +27,22 @@ function changeSetting(name) {
   const value = name === "f" ? $(name).value : $(name).valueAsNumber;
   const settings = { ...state.settings, [name]: value };
   const news = (result) => settingNews(result, name, past.at(-1).state.settings[name]);
-  if (name === "n" || name === "c") kc = null;
-  if (dragged === name) show({ ...state, settings }, news);
-  else change({ settings }, news);
+  const kc = name === "n" || name === "c" ? null : state.kc;
+  if (dragged === name) show({ ...state, settings, kc }, news);
+  else change({ settings, kc }, news);
   dragged = name;
 }
 
-function changeWords(a, b) {
-  kc = null;
-  change({ chosen: { a, b } }, wordsNews);
-}
+const changeWords = (a, b) => change({ chosen: { a, b }, kc: null }, wordsNews);
+const changeKind = (tuned) => change({ settings: settingsFor(wordsOf(state.steps), tuned), kc: null }, kindNews);
 
 function searchFor(role, query) {
   const tokens = tokenize(query);
   const isKnown = tokens.length === 1 && wordsOf(state.steps).includes(tokens[0]);
-  if (!isKnown) return tell(whyUnknown(query, state.steps), "refusal");
+  if (!isKnown) return refuse(whyUnknown(query, state.steps));
   const { a, b } = { ...state.chosen, [role]: tokens[0] };
   changeWords(a, b);
 }
-
-function changeKind(tuned) {
-  kc = null;
-  change({ settings: settingsFor(wordsOf(state.steps), tuned) }, kindNews);
-}
-
-const TOO_LONG = "That text is too long for this page, which takes up to 10 MB. Nothing has changed.";
-
-const NO_WORDS = "There are no words in that text, so nothing has changed.";
 
 function tell(message, className = "") {
   fill("status", message);
@@ -64,15 +52,14 @@ function tell(message, className = "") {
 const refuse = (message) => tell(message, "refusal");
 
 // Trying to keep the fly is the only way to learn whether the browser has room for its texts.
-const textNews = (view) => [readNews(view), keepInTab(state, kc) || fitsInLink(view.steps) ? "" : WILL_BE_LOST];
+const textNews = (view) => [readNews(view), keepInTab(state) || fitsInLink(view.steps) ? "" : WILL_BE_LOST];
 
 function startWith(source, newBoxes = null) {
   if (source.text.length > LONGEST_TEXT) return refuse(TOO_LONG);
   const step = firstStep(source);
   if (!step.tokens.length) return refuse(NO_WORDS);
   const settings = settingsFor(step.newWords, state.settings.tuned);
-  kc = null;
-  change({ steps: [step], settings, chosen: step === sampleStep ? SAMPLE.chosen : {} }, textNews, newBoxes);
+  change({ steps: [step], settings, chosen: step === sampleStep ? SAMPLE.chosen : {}, kc: null }, textNews, newBoxes);
 }
 
 function readMore() {
@@ -99,7 +86,6 @@ async function openFile() {
 }
 
 function reset() {
-  kc = null;
   change(SAMPLE, () => "The sample and the first settings are back. Undo returns to your fly.", SAMPLE_BOXES);
 }
 
@@ -123,11 +109,10 @@ async function show(next, news, className = "") {
   if (run !== latestRun) return;
   view = followed;
   state = { ...state, chosen: { a: view.a.word, b: view.b.word } };
-  if (kc >= view.settings.n) kc = null;
   drawControls();
   holdingStill(drawWords);
   tell(news(view), className);
-  writeAddress(state, kc);
+  writeAddress(state);
 
   document.body.dataset.busy = "all";
   const surveyed = await inSlices(surveyAllWords(view), run);
@@ -195,26 +180,26 @@ function drawWords() {
   drawKc();
 }
 
-const kcInStep3 = () => kc ?? view.b.shared[0] ?? view.a.winners[0] ?? 0;
+const kcInStep3 = () => state.kc ?? view.b.shared[0] ?? view.a.winners[0] ?? 0;
 
 function drawKc() {
   for (const draw of [drawKcs, drawLabels, drawWiring]) draw(view, kcInStep3());
   fill("wire-says", wireSays(view, kcInStep3()));
-  drawCellMap(view, kc);
+  drawCellMap(view, state.kc);
 }
 
 function chooseKc(j) {
-  kc = Math.max(0, Math.min(j, view.settings.n - 1));
+  state = { ...state, kc: Math.max(0, Math.min(j, view.settings.n - 1)) };
   drawKc();
-  writeAddress(state, kc);
+  writeAddress(state);
 }
 
 // A click on a KC in another picture brings the reader to step 3.
 function goToKc(j) {
   chooseKc(j);
-  tell(kcNews(view, kc));
+  tell(kcNews(view, state.kc));
   $("network").closest("figure").scrollIntoView();
-  const button = $("kcs").querySelector(`[data-kc="${kc}"]`);
+  const button = $("kcs").querySelector(`[data-kc="${state.kc}"]`);
   button.focus({ preventScroll: true });
   button.scrollIntoView({ block: "nearest" }); // a phone cannot show the whole figure
 }
@@ -301,23 +286,20 @@ addEventListener("resize", () => {
   if (view) drawWords();
   if (view?.survey) drawSurvey();
 });
-const repaintCellMap = () => view && drawCellMap(view, kc); // a canvas does not follow the style sheet
-matchMedia("(prefers-color-scheme: dark)").addEventListener("change", repaintCellMap);
-new ResizeObserver(repaintCellMap).observe($("cell-map"));
 
 // --- Leaving and coming back ---
 
-addEventListener("pagehide", () => keepInTab(state, kc));
+addEventListener("pagehide", () => keepInTab(state));
 document.addEventListener("visibilitychange", () => {
-  if (document.hidden) keepInTab(state, kc); // a phone may drop a hidden tab without warning
+  if (document.hidden) keepInTab(state); // a phone may drop a hidden tab without warning
 });
-addEventListener("popstate", () => writeAddress(state, kc)); // Back to an earlier step brings its address
+addEventListener("popstate", () => writeAddress(state)); // Back to an earlier step brings its address
 
 // The page opens on the fly that the tab has kept, unless the address is a new link.
 function arrive() {
   const link = linkInAddress();
   const kept = keptInTab();
-  const hasKeptFly = kept?.state && linkParts(kept.state, kept.kc).length > 0;
+  const hasKeptFly = kept?.state && linkParts(kept.state).length > 0;
   if (link.size && kept?.address !== location.search) {
     if (hasKeptFly) past.push({ state: kept.state, boxes: kept.boxes }); // so that Undo returns to it
     // The pictures above the link's step grow as they are drawn, and push it down.
@@ -326,14 +308,12 @@ function arrive() {
   if (kept?.lost) return show(SAMPLE, () => lostNews(kept.lost), "refusal");
   if (kept) fillBoxes(kept.boxes);
   if (!hasKeptFly) return show(SAMPLE, () => "Each change shows its effect here.");
-  kc = kept.kc;
   return show(kept.state, () => "This is the fly as you left it. Reset brings back the sample.");
 }
 
 function followLink(link) {
   if (link.has("text")) return show(SAMPLE, () => NO_TEXT_IN_LINK, "refusal");
   const linked = readLink(link);
-  kc = linked.kc;
   if (linked.ignored.length) return show(linked.state, () => ignoredNews(linked.ignored), "refusal");
   return show(linked.state, () => "This is the fly that the link describes. Reset brings back the first one.");
 }

@@ -11,7 +11,7 @@ import pytest
 from fruitfly import Fly, tokenize
 
 CHROMIUM = shutil.which("chromium") or shutil.which("google-chrome")
-EXPLORER = Path(__file__).resolve().parents[1] / "explorer.html"
+EXPLORER = Path(__file__).resolve().parents[2] / "classroom/explorer.html"
 PROJECTOR = {"width": 1280, "height": 720}
 PHONE = {"width": 390, "height": 720}
 SETTLE = """async () => {

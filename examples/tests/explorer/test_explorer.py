@@ -5,7 +5,8 @@ from collections import Counter
 
 import pytest
 
-from examples.classroom.explorer.conftest import (
+from examples.classroom.explorer.explorer_page import single_file
+from examples.tests.explorer.conftest import (
     EXPLORER,
     MEDIUM,
     PHONE,
@@ -23,7 +24,6 @@ from examples.classroom.explorer.conftest import (
     start_with,
     text_of,
 )
-from examples.classroom.explorer.explorer_page import single_file
 from fruitfly import distance_weights, most_frequent, tokenize
 
 slow = pytest.mark.slow

@@ -12,7 +12,7 @@ const fitsInLink = (steps) => steps[0] === sampleStep && !steps.some(isOwnText);
 // --- Writing ---
 
 // What differs from the page as it opens, as a list of [name, value].
-function linkParts({ steps, settings, chosen }, kc) {
+function linkParts({ steps, settings, chosen, kc }) {
   if (!fitsInLink(steps)) return [["text", "own"]];
   const usual = { ...SAMPLE.chosen, ...settingsFor(wordsOf(steps), settings.tuned), fly: "paper", life: "", kc: null };
   const life = steps.slice(1).map((step) => (isText(step) ? "more" : "feedback")).join("-");
@@ -23,13 +23,13 @@ function linkParts({ steps, settings, chosen }, kc) {
 let addressTimer = null;
 
 // Browsers limit how often a page may change its address, so this waits for a quiet moment.
-function writeAddress(state, kc) {
+function writeAddress(state) {
   clearTimeout(addressTimer);
   if (location.protocol === "blob:") return; // as in Jupyter's viewer, where it cannot change
   addressTimer = setTimeout(() => {
     const address = new URL(location);
     for (const name of LINK_PARTS) address.searchParams.delete(name);
-    for (const [name, value] of linkParts(state, kc)) address.searchParams.set(name, value);
+    for (const [name, value] of linkParts(state)) address.searchParams.set(name, value);
     history.replaceState(null, "", address);
   }, 200);
 }
@@ -39,13 +39,11 @@ function writeAddress(state, kc) {
 // The parts of the address that are ours. A mail program may have added others.
 const linkInAddress = () => new Map([...new URLSearchParams(location.search)].filter(([name]) => LINK_PARTS.includes(name)));
 
-const wholeNumbers = (from, to, step = 1) => upTo((to - from) / step + 1).map((k) => from + k * step);
-
 // Every value that a setting's control offers.
 function valuesOf(name, words) {
   if (name === "f") return [...$("f").options].map((option) => option.value);
-  const { min, max, step } = $(name);
-  return wholeNumbers(Number(min), sizeFor(words).most[name] ?? Number(max), Number(step || 1));
+  const [min, max, step] = [$(name).min, sizeFor(words).most[name] ?? $(name).max, $(name).step || 1].map(Number);
+  return upTo((max - min) / step + 1).map((k) => min + k * step);
 }
 
 // A link can ask for whatever the controls can set. `ignored` lists the parts that ask for more.
@@ -68,5 +66,5 @@ function readLink(link) {
   for (const name of SETTINGS) settings[name] = oneOf(name, valuesOf(name, words), settings[name]);
   const chosen = { a: oneOf("a", words, SAMPLE.chosen.a), b: oneOf("b", words, SAMPLE.chosen.b) };
   const kc = oneOf("kc", upTo(settings.n), null);
-  return { state: { steps, settings, chosen }, kc, ignored };
+  return { state: { steps, settings, chosen, kc }, ignored };
 }

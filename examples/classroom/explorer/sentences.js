@@ -231,8 +231,10 @@ function whyUnknown(query, steps) {
   return say`The word ${quoted(shortened(word, 30))} is unknown, because the fly has never read it. ${help}`;
 }
 
-// --- On arriving ---
+// --- On texts and links ---
 
+const TOO_LONG = "That text is too long for this page, which takes up to 10 MB. Nothing has changed.";
+const NO_WORDS = "There are no words in that text, so nothing has changed.";
 const WILL_BE_LOST = " The browser cannot keep this text, so a reload will lose it.";
 const NO_TEXT_IN_LINK = `This address was made with someone’s own text. A link cannot carry a text, so this is the
   sample. If you have the text, open it in step 8.`;

@@ -182,12 +182,8 @@ function* followWords({ steps, settings, chosen }) {
 // `typical` is the median of the neighbours' scores. Words with the same score share a rank.
 function* surveyAllWords({ steps, settings, words, a }) {
   const hashes = yield* hashesOf(steps, settings);
-  const neighbours = [];
-  for (const [i, word] of words.entries()) {
-    yield { doing: "Comparing", done: i / words.length };
-    if (word !== a.word) neighbours.push({ word, sim: fruitfly.similarity(a.winners, hashes[i]) });
-  }
-  neighbours.sort((p, q) => q.sim - p.sim || (p.word < q.word ? -1 : 1));
+  const others = words.map((word, i) => [word, hashes[i]]).filter(([word]) => word !== a.word);
+  const neighbours = fruitfly.neighbours(a.winners, others).map(([word, sim]) => ({ word, sim }));
   for (const [k, neighbour] of neighbours.entries()) {
     const above = neighbours[k - 1];
     neighbour.rank = above?.sim === neighbour.sim ? above.rank : k + 1;

@@ -12,12 +12,13 @@ import pytest
 
 from fruitfly import TUNED, Fly, tokenize
 
+SCRIPT = Path(__file__).parents[2] / "classroom/explorer/text.js"
 pytestmark = pytest.mark.skipif(not shutil.which("node"), reason="needs Node on PATH")
 
 
 def evaluate(expression, given=None):
-    """The value of a JavaScript expression, which may use explorer_text.js and `given`."""
-    source = Path(__file__).with_name("explorer_text.js").read_text(encoding="utf-8")
+    """The value of a JavaScript expression, which may use text.js and `given`."""
+    source = SCRIPT.read_text(encoding="utf-8")
     program = f"{source}\nconst given = {json.dumps(given)};\n"
     program += f"console.log(JSON.stringify({expression}));"
     done = subprocess.run(

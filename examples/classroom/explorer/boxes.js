@@ -15,6 +15,7 @@ const SAMPLE = {
   steps: [sampleStep],
   settings: settingsFor(sampleStep.newWords, false),
   chosen: { a: "cat", b: "dog" },
+  kc: null, // the KC that the reader chose for step 3; null lets the page pick one
 };
 
 // The first step of a life. The sample is known as the sample, however it came.

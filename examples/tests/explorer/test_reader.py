@@ -1,6 +1,5 @@
 """What a reader shares, keeps, looks for and is told, both from disk and from a web server."""
 
-import json
 import random
 import re
 import statistics
@@ -10,7 +9,8 @@ from threading import Thread
 
 import pytest
 
-from examples.classroom.explorer.conftest import (
+from examples.classroom.explorer.explorer_page import single_file
+from examples.tests.explorer.conftest import (
     EXPLORER,
     MEDIUM,
     PHONE,
@@ -27,7 +27,6 @@ from examples.classroom.explorer.conftest import (
     start_with,
     text_of,
 )
-from examples.classroom.explorer.explorer_page import single_file
 from fruitfly import cosine, distance_weights, tokenize
 
 pytestmark = pytest.mark.slow
@@ -162,21 +161,6 @@ def test_a_text_too_large_to_keep_is_announced_before_and_after_a_reload(page):
     assert "a reload will lose it" in text_of(page, "#status")
     page.reload()
     assert "no room to keep long.txt, so this is the sample" in text_of(page, "#status")
-
-
-def test_a_fly_that_an_earlier_version_kept_still_opens(page, address):
-    tokens = "one two three two one".split()
-    kept = {
-        "steps": [{"id": 0.5, "name": "your text", "tokens": tokens}, {"id": "feedback"}],
-        "settings": {"n": 120, "c": 4, "h": 20, "window": 2, "f": "ln", "t": 2, "tuned": False},
-        "chosen": {"a": "three", "b": "one", "yardstick": "two"},
-    }
-    page.evaluate(
-        "kept => { keepInTab = () => sessionStorage.setItem(STORAGE_KEY, kept); }", json.dumps(kept)
-    )
-    page.goto(address)
-    assert picked(page) == ["three", "one"] and page.input_value("#text") == " ".join(tokens)
-    assert_shows(page, reference(" ".join(tokens), 2, h=0.2))
 
 
 # --- The yardstick and the scale ---

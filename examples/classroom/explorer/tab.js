@@ -5,7 +5,7 @@ const STORAGE_KEY = "fruitfly-explorer";
 
 // Keeps as much as the browser has room for, and says whether that includes the fly.
 // `address` tells a reload, which comes back to it, from a link that was opened in this tab.
-function keepInTab({ steps, settings, chosen }, kc) {
+function keepInTab({ steps, settings, chosen, kc }) {
   const address = location.search;
   const sources = steps.map((step) => (isText(step) ? { name: step.name, text: step.text } : step));
   const fly = { address, steps: sources, settings, chosen, kc };
@@ -23,7 +23,7 @@ function store(record) {
   }
 }
 
-// { address, state, kc, boxes }, or { address, lost } with the texts' names, or null.
+// { address, state, boxes }, or { address, lost } with the texts' names, or null.
 function keptInTab() {
   let record;
   try {
@@ -34,10 +34,9 @@ function keptInTab() {
   if (!record?.steps) return record;
   const steps = [];
   for (const step of record.steps) {
-    const text = step.text ?? step.tokens?.join(" "); // version 1.1 kept the tokens
     if (!isText(step)) steps.push(FEEDBACK);
-    else steps.push(steps.length ? moreStep(steps, text) : firstStep({ name: step.name, text }));
+    else steps.push(steps.length ? moreStep(steps, step.text) : firstStep(step));
   }
-  const { address, settings, chosen, kc = null, boxes = { ...SAMPLE_BOXES, first: steps[0] } } = record;
-  return { address, state: { steps, settings, chosen }, kc, boxes };
+  const { address, settings, chosen, kc, boxes = { ...SAMPLE_BOXES, first: steps[0] } } = record;
+  return { address, state: { steps, settings, chosen, kc }, boxes };
 }

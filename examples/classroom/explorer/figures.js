@@ -1,4 +1,4 @@
-// The explorer's pictures, in the order of the page. Step 3's is in explorer_wiring.js.
+// The explorer's pictures, in the order of the page. Step 3's is in wiring.js.
 // `view` comes from followWords, and `survey` from surveyAllWords.
 "use strict";
 
@@ -41,28 +41,17 @@ function kcUnder(picture, { clientX, clientY }, { a, b }) {
 // --- The result ---
 
 function drawCellMap({ a, b, settings: { n } }, kc) {
-  const canvas = $("cell-map");
-  const width = (canvas.width = canvas.clientWidth * devicePixelRatio);
-  const height = (canvas.height = canvas.clientHeight * devicePixelRatio);
-  if (!width) return; // a narrow screen hides the map
-  let across = 20;
-  while ((Math.ceil(n / across) * width) / across > height + 1) across++;
-  const side = width / across;
-  const pen = canvas.getContext("2d");
-  const style = getComputedStyle(canvas);
-  for (let j = 0; j < n; j++) {
-    pen.fillStyle = style.getPropertyValue(`--${winnerKind(j, a, b) || "idle"}`);
-    pen.fillRect((j % across) * side, Math.floor(j / across) * side, 0.85 * side, 0.85 * side);
-  }
-  const middleOf = (j) => [((j % across) + 0.425) * side, (Math.floor(j / across) + 0.425) * side];
-  offerKcs(canvas, upTo(n), (j) => [middleOf(j)[0] / width, middleOf(j)[1] / height]);
-  if (kc !== null) {
-    const [x, y] = middleOf(kc);
-    const frame = Math.max(side, 8 * devicePixelRatio);
-    pen.strokeStyle = style.getPropertyValue("--ink");
-    pen.lineWidth = 2 * devicePixelRatio;
-    pen.strokeRect(x - frame / 2, y - frame / 2, frame, frame);
-  }
+  const across = Math.max(20, Math.ceil(Math.sqrt((n * 20) / 6))); // the map is 20 wide to 6 high
+  const down = Math.ceil((across * 6) / 20);
+  const cornerOf = (j) => [j % across, Math.floor(j / across)];
+  const squares = ["", "a", "b", "both"].map((kind) => {
+    const outlines = upTo(n).filter((j) => winnerKind(j, a, b) === kind).map((j) => `M${cornerOf(j)}h.85v.85h-.85z`);
+    return shape("path", { class: kind || "idle", d: outlines.join("") });
+  });
+  const [x, y] = cornerOf(kc);
+  $("cell-map").setAttribute("viewBox", `0 0 ${across} ${down}`);
+  fill("cell-map", squares, kc === null ? [] : shape("rect", { x, y, width: 0.85, height: 0.85 }));
+  offerKcs($("cell-map"), upTo(n), (j) => [(cornerOf(j)[0] + 0.425) / across, (cornerOf(j)[1] + 0.425) / down]);
   const key = (kind, count, label) => make("span", "", make("i", `swatch ${kind}`), `${count} `, label);
   const both = b.shared.length;
   fill("cell-key",
