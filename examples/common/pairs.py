@@ -7,12 +7,14 @@ import csv
 import math
 import re
 from collections import Counter
-from collections.abc import Container, Iterable
-from typing import NamedTuple
+from collections.abc import Callable, Container, Iterable
+from types import SimpleNamespace
+from typing import Any, NamedTuple
+
+import fruitfly
 
 from .console import note
 from .corpus import as_word, file_name, read_whole
-from .spelling import Spelling
 
 Pair = tuple[str, str, float]
 
@@ -30,15 +32,12 @@ def add_pairs_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def pairs_from(
-    path: str,
-    args: argparse.Namespace,
-    known: Container[str] = (),
-    spelling: Spelling | None = None,
+    path: str, args: argparse.Namespace, known: Container[str] = (), spelling: Any = fruitfly
 ) -> list[Pair]:
     """read_pairs, as told by the flags above, --encoding and any --tokenized."""
     encoding = args.pairs_encoding or args.encoding
     tokenized = getattr(args, "tokenized", False)
-    return read_pairs(path, encoding, args.rating_column, tokenized, known, spelling)
+    return read_pairs(path, encoding, args.rating_column, tokenized, known, spelling.tokenize)
 
 
 def read_pairs(
@@ -47,7 +46,7 @@ def read_pairs(
     rating_column: str | int | None = None,
     tokenized: bool = False,
     known: Container[str] = (),
-    spelling: Spelling | None = None,
+    tokenize: Callable[[str], list[str]] = fruitfly.tokenize,
 ) -> list[Pair]:
     """Rows of word, word, rating, split by tabs, semicolons, commas or spaces.
 
@@ -70,6 +69,7 @@ def read_pairs(
     if not tokenized and all(_TAG.search(word) and word not in known for word in words):
         note(f"{table.name}: dropped the tags, as in {pairs[0][0]}; --tokenized keeps them")
         pairs = [(_TAG.sub("", a), _TAG.sub("", b), rating) for a, b, rating in pairs]
+    spelling: Any = SimpleNamespace(tokenize=tokenize)
     spelt = {word: as_word(word, tokenized, known, spelling) for word in pair_words(pairs)}
     return [(spelt[a], spelt[b], rating) for a, b, rating in pairs]
 
