@@ -16,7 +16,7 @@ import numpy as np  # noqa: E402
 from examples.paper import baselines, counted, rivals, table, tune  # noqa: E402
 from examples.paper.workspace import Workspace  # noqa: E402
 
-RESULTS = Path(__file__).with_name("results")
+RESULTS = Path(table.__file__).with_name("results")
 
 
 def read(path):
@@ -112,5 +112,5 @@ def test_the_tuned_skip_gram_has_the_settings_that_won_its_search():
 
 
 def test_the_readme_shows_the_saved_table():
-    readme = Path(__file__).with_name("README.md").read_text(encoding="utf-8")
+    readme = Path(table.__file__).with_name("README.md").read_text(encoding="utf-8")
     assert table.markdown(read(RESULTS / "table.json")) in readme

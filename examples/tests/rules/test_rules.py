@@ -13,7 +13,7 @@ from examples.ports.rules import with_rules
 from examples.rules import compare, larger_f_over, reversed_divergence
 from examples.rules.difference import difference
 
-HERE = Path(__file__).parent
+HERE = Path(compare.__file__).parent
 OTHER_LUCK = """
 def connect(m, n, c, rng):
     return fruitfly.connect(m, n, c, fruitfly.SplitMix64(rng.next()))
