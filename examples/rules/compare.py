@@ -10,7 +10,6 @@ import sys
 from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
-from statistics import fmean
 from types import ModuleType
 
 if not __package__:  # run by its path
@@ -30,9 +29,7 @@ from ..common.settings import check_fly_arguments
 from ..common.spelling import spelling_of
 from ..common.spool import Spool
 from ..ports.rules import blaming, warn_of_idle_rules, with_rules
-from .difference import Run, difference
-
-__all__ = ["main"]
+from .difference import COLUMNS, judge
 
 _UNCHANGED = "unchanged"
 
@@ -122,26 +119,11 @@ def _print_table(scores: dict[str | None, list[dict[int, float]]], ratings: list
     ratings = [ratings[k] for k in known]
     runs = {path: [[each[k] for k in known] for each in scores[path]] for path in scores}
 
-    print("| Rule | rho | Range over the seeds | Difference | 95% interval | Verdict |")
+    print(f"| Rule | {' | '.join(COLUMNS)} |")
     print("|---|---|---|---|---|---|")
     for path in runs:
-        try:
-            cells = _cells(runs[path], runs[None] if path else None, ratings)
-        except ValueError as error:  # as when a rule leaves all hashes alike
-            cells = ["", "", "", "", str(error)]
+        cells = judge(runs[path], runs[None] if path else None, ratings).cells()
         print(f"| {' | '.join([table_text(path or _UNCHANGED), *cells])} |")
-
-
-def _cells(runs: Sequence[Run], unchanged: Sequence[Run] | None, ratings: list[float]) -> list[str]:
-    rhos = [fruitfly.spearman(similarities, ratings) for similarities in runs]
-    cells = [f"{fmean(rhos):.3f}", f"{min(rhos):.3f} to {max(rhos):.3f}"]
-    if unchanged is None:
-        return [*cells, "", "", ""]
-    if runs == unchanged:
-        return [*cells, "0", "", "the very same similarities"]
-    mean, low, high = difference(runs, unchanged, ratings)
-    verdict = "better" if low > 0 else "worse" if high < 0 else "no clear difference"
-    return [*cells, f"{mean:+.3f}", f"{low:+.3f} to {high:+.3f}", verdict]
 
 
 if __name__ == "__main__":
