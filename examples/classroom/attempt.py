@@ -21,29 +21,13 @@ if not __package__:  # run by its path
     __package__ = ".".join(_file.parts[-3:-1])
 
 from .marking import plan, submission, workspace
-from .marking.judge import AS_GIVEN as AS_GIVEN
-from .marking.judge import NOT_STARTED as NOT_STARTED
-from .marking.judge import PASSED as PASSED
-from .marking.judge import WRONG as WRONG
-from .marking.judge import Judgement, verdict
-from .marking.judge import fingerprint as fingerprint
+from .marking.judge import NOT_STARTED, PASSED, WRONG, Judgement, verdict
 from .marking.labs import LABS
+from .marking.rubrics.trials import Exercise
 from .marking.running import Run, missing_module
 from .marking.submission import INSTALL_IPYTHON, Submission
-from .marking.trials import Exercise
 
-Verdict = tuple[str, list[str]]
 _MEMORY = 600 * 2**20  # bytes. With the marker itself, that fits a container of 768 MB.
-
-
-def attempt(path: str, exercise: Exercise, doing: Callable[[str], None]) -> Verdict:
-    """`doing` hears of each step before it runs, in case it never returns."""
-    work = submission.read(Path(path))
-    sys.path.append(str(work.path.parent))
-    run = Run(work.statements, [exercise.name], doing)
-    submission.runner(work)(run)
-    status, lines, _ = _judge_work(work, run, exercise, doing, seconds=3600)
-    return status, lines
 
 
 def _judge_work(
@@ -103,14 +87,7 @@ def _cap_memory() -> None:
 
 
 def main(
-    path: str,
-    number: str,
-    report: str,
-    lab: str = "1",
-    seconds: str = "3600",
-    only_needed: str = "",
-    copy: str = "",
-    *avoid: str,
+    path: str, number: str, report: str, lab: str, seconds: str, copy: str, *avoid: str
 ) -> None:
     """`number` is an exercise's number, or several with commas between them.
 
@@ -132,12 +109,9 @@ def main(
         if not exercises:
             return None
         names = [exercise.name for exercise in exercises]
-        run = Run(work.statements, names, record, bool(only_needed), float(seconds), avoid)
+        run = Run(work.statements, names, record, float(seconds), avoid)
         carry_out = submission.runner(work)
-        if copy:
-            workspace.enter([str(work.path.parent), copy])
-        else:
-            sys.path.append(str(work.path.parent))
+        workspace.enter([str(work.path.parent), copy])
         carry_out(run)
         record({"notes": list(_notes_on_the_run(work, run))})
         for exercise in exercises:

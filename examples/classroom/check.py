@@ -17,23 +17,12 @@ if not __package__:  # run by its path
 
 from ..common.console import Parser, run
 from ..common.writing import check_output, first_bytes, write_whole
-from .attempt import Verdict
 from .marking import downloads, reports, roster
 from .marking.labs import LABS, Lab
 from .marking.limits import SECONDS
 from .marking.marker import Paper, mark_file, mark_student
 
 HERE = Path(__file__).resolve().parent
-
-
-def syntax_error(path: Path) -> str | None:
-    """Why none of a file can run, if that is so."""
-    return mark_file(path, LABS[1], [], timeout=SECONDS).problem
-
-
-def mark(path: Path, number: int, timeout: float, lab: int = 1) -> Verdict:
-    status, lines, _ = mark_file(path, LABS[lab], [number], timeout).judgements[number]
-    return status, lines
 
 
 def _one_file(path: Path, lab: Lab, numbers: list[int], timeout: float) -> bool:

@@ -16,6 +16,7 @@ from ..common.corpus import language_reference, read_text
 from . import lessons, workbench
 from .explorer.explorer_page import single_file
 from .lessons import HERE
+from .make_exercises import student_copy
 from .marking import kit
 from .marking.labs import LABS
 
@@ -64,7 +65,7 @@ def files(text: str | None = None) -> dict[str, str]:
         "look.py": _LAUNCHER.format(name="look"),
     }
     for lab in LABS.values():
-        made[lab.file] = _read(HERE / lab.file)
+        made[lab.file] = student_copy(lab.file.replace("exercises", "solutions"))
         made[f"lab{lab.number}.ipynb"] = lessons.notebook(lessons.lab_cells(lab, made[lab.file]))
     return {**made, **{name: _read(path) for name, path in kit.files().items()}}
 

@@ -1,4 +1,4 @@
-"""Write the students' copies: exercises.py, exercises2.py and marking/mistakes.json."""
+"""Write the files that are made from others: exercises.py and marking/rubrics/mistakes.json."""
 
 from __future__ import annotations
 
@@ -11,9 +11,7 @@ if not __package__:  # run by its path
     sys.path.insert(0, str(_file.parents[2]))
     __package__ = ".".join(_file.parts[-3:-1])
 
-from .marking import catalogue
-
-COPIES = {"exercises.py": "solutions.py", "exercises2.py": "solutions2.py"}
+from .marking.rubrics import catalogue
 
 
 def student_copy(solutions: str = "solutions.py") -> str:
@@ -23,6 +21,5 @@ def student_copy(solutions: str = "solutions.py") -> str:
 
 
 if __name__ == "__main__":
-    for name, solutions in COPIES.items():
-        Path(__file__).with_name(name).write_bytes(student_copy(solutions).encode("ascii"))
+    Path(__file__).with_name("exercises.py").write_bytes(student_copy().encode("ascii"))
     catalogue.write()

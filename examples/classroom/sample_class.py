@@ -41,7 +41,7 @@ def kinds() -> dict[str, dict[str, bytes]]:
     solved_notebook = _notebook(solved.decode())
     module = {"/fruitfly.py": Path(fruitfly.__file__).read_bytes()}
     clone = {**module, "/.git/HEAD": b"ref: refs/heads/main\n"}
-    for name in "exercises.py", "exercises2.py", "solutions.py", "workbench.py":
+    for name in "exercises.py", "solutions.py", "workbench.py":
         clone[f"/examples/classroom/{name}"] = (HERE / name).read_bytes()
     one_right = blank + b"def flatten(counts):\n    return [math.log1p(c) for c in counts]\n"
     flatten = solved + b"def flatten(counts):\n    "  # the last definition counts

@@ -12,9 +12,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from .limits import Limit
-from .trials import WRONG_SHAPE, Exercise
-
-__all__: list[str] = []
+from .rubrics.trials import WRONG_SHAPE, Exercise
 
 
 class Answer(NamedTuple):

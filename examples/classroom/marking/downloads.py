@@ -16,8 +16,6 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-__all__: list[str] = []
-
 CODE = re.compile(r"\.(py|ipynb)(\.txt|\.json)?$", re.IGNORECASE)  # editors and browsers add these
 _MOODLE = re.compile(r"(?P<student>.+?)_assignsubmission_[a-z]+(_(?P<own>.*))?")
 _BLACKBOARD = re.compile(r"(?P<student>.+?)_attempt_(?P<date>\d{4}(-\d\d){5})(_(?P<own>.+)|\.txt)")

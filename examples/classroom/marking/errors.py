@@ -12,8 +12,6 @@ from types import FrameType
 from .answers import shown
 from .limits import is_students
 
-__all__: list[str] = []
-
 # The first pattern that is found in "Kind: message" gives the explanation. \1 is its first group.
 _MEANINGS = {
     r"^UnboundLocalError: .*'(\w+)'": r"`\1` is used before this function has given it a value."

@@ -12,11 +12,9 @@ from typing import Any
 
 from . import errors
 from .answers import Answer, digest, shown
-from .trials import WRONG_SHAPE, Exercise, Miss, Mistake, close, each
+from .rubrics.trials import WRONG_SHAPE, Exercise, Miss, close, each
 
-__all__: list[str] = []
-
-DIGESTS = Path(__file__).with_name("mistakes.json")
+DIGESTS = Path(__file__).parent / "rubrics/mistakes.json"
 _CANNOT_TELL = "Your answer differs from the expected one, and the checker cannot tell why."
 
 
@@ -31,28 +29,20 @@ def general_advice(exercise: Exercise) -> str:
     return f"General advice for this exercise: {exercise.hint}"
 
 
-def _known_mistake(exercise: Exercise, key: str, misses: list[Miss]) -> str:
+def _known_mistake(exercise: Exercise, key: str) -> str:
     """The mistake, or the two, that give all of these answers. Empty if there is none."""
     catalogue = _catalogue().get(exercise.name, {})
     hints = [hint for hint, digests in catalogue.items() if key in digests.split()]
     if len(hints) == 2:
         return f"Two things are wrong. (1) {hints[0]} (2) {hints[1]}"
-    hints += [m.hint for m in exercise.mistakes if all(_explains(m, miss) for miss in misses)]
     return hints[0] if hints else ""
-
-
-def _explains(mistake: Mistake, miss: Miss) -> bool:
-    try:
-        return miss.got is not None and bool(mistake.explains(miss))
-    except WRONG_SHAPE:
-        return False
 
 
 def hint(
     exercise: Exercise, answers: list[Answer], misses: list[Miss], code: ast.AST | None
 ) -> str:
     """The first miss is the one that the student sees. `code` is the function, if it is known."""
-    got, known = misses[0].got, _known_mistake(exercise, digest(answers), misses)
+    got, known = misses[0].got, _known_mistake(exercise, digest(answers))
     if isinstance(got, BaseException):
         is_about_the_input = isinstance(got, (LookupError, ArithmeticError, ValueError))
         advice = general_advice(exercise) if is_about_the_input else ""

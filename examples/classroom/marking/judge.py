@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 from . import errors, hints
 from .answers import Answer, ask, shown
 from .limits import Limit
-from .trials import WRONG_SHAPE, Exercise, Miss, Trial, close
+from .rubrics.trials import WRONG_SHAPE, Exercise, Miss, Trial, close
 
 PASSED, NOT_STARTED, WRONG = "passed", "not started", "wrong"
 # The find-the-bug exercises as they are handed out, so that solutions.py need not be there.

@@ -16,8 +16,6 @@ from traitlets.config import Config
 from .plan import Statement, sets
 from .running import Run
 
-__all__: list[str] = []
-
 _INSTALLERS = "pip conda mamba micromamba uv".split()
 _OTHER_PROGRAMS = "script sh bash cmd perl ruby python python2 python3 pypy".split()
 # These only time a line, or talk to the notebook's window. Some exist only in Jupyter's kernel.

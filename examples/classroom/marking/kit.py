@@ -10,15 +10,14 @@ from pathlib import Path
 
 import fruitfly
 
-__all__: list[str] = []
-
 PACKAGE = "fruitfly_examples"
 _EXAMPLES = Path(__file__).resolve().parents[2]
 # Students get these, and whatever they import. The tutorial runs cli.py and the rules.
 _PROGRAMS = ["classroom/check.py", "classroom/look.py", "classroom/notebook.py", "cli.py"]
+_PROGRAMS += ["classroom/attempt.py"]  # which check.py starts
 _PROGRAMS += ["relatives/measures.py", "relatives/search.py"]  # for why.md
 DATA = [
-    "classroom/marking/mistakes.json",
+    "classroom/marking/rubrics/mistakes.json",
     "classroom/pages/lab2.md",
     "classroom/pages/layers.svg",
     "classroom/pages/divergence.svg",

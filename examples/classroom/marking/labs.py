@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from . import rubric, rubric2
-from .trials import Exercise
+from .rubrics import lab1, lab2
+from .rubrics.trials import Exercise
 
 
 class Lab(NamedTuple):
@@ -23,7 +23,7 @@ class Lab(NamedTuple):
         return f"pages/lab{self.number}.md"
 
 
-LABS = {1: Lab(1, rubric.EXERCISES, "exercises.py"), 2: Lab(2, rubric2.EXERCISES, "exercises2.py")}
+LABS = {1: Lab(1, lab1.EXERCISES, "exercises.py"), 2: Lab(2, lab2.EXERCISES, "exercises2.py")}
 
 
 def lab_of(name: str) -> Lab:

@@ -18,8 +18,6 @@ from collections.abc import Callable
 from types import CodeType, FrameType
 from typing import Any
 
-__all__ = ["SECONDS"]
-
 SECONDS = 10  # for one exercise, in a notebook's check and in the marker alike
 _MOST_BYTES = 100 * 2**20
 _SLOW = 0.1  # seconds. Measuring memory is costly, so it begins only after this long.

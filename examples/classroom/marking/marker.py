@@ -98,7 +98,7 @@ def _attempt(
             return [{"problem": f"the file cannot be opened: {error.strerror}"}], ""
         report.touch()
         which = ",".join(map(str, numbers))
-        arguments = [work, which, report, lab.number, seconds, "", copy, *avoid]
+        arguments = [work, which, report, lab.number, seconds, copy, *avoid]
         ending = _run(arguments, work.parent, report, seconds)
         text = report.read_bytes()
         entries = [json.loads(line) for line in text.split(b"\n")[:-1]]

@@ -9,8 +9,6 @@ from typing import NamedTuple
 
 from .labs import LABS
 
-__all__: list[str] = []
-
 # A statement that is not needed may try the exercises out, or use the lab's tools, which can work
 # through a whole novel, or do something else.
 NEEDED, TRY_OUT, TOOL, OTHER = "needed", "try-out", "tool", "other"

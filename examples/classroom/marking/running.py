@@ -13,10 +13,8 @@ from .judge import describe
 from .limits import SECONDS, Limit
 from .plan import Statement
 
-__all__: list[str] = []
-
 OUTSIDE = "outside any function"
-_OURS = ("solutions", "solutions2", "examples", "fruitfly_examples", "fruitfly_cli")
+_OURS = ("solutions", "solutions2", "examples", "fruitfly_examples")
 
 
 def did_not_finish(place: str) -> str:
@@ -40,7 +38,6 @@ class Run:
         statements: list[Statement],
         names: Collection[str],
         doing: Callable[[str], object] = lambda step: None,
-        only_needed: bool = False,
         seconds: float = SECONDS,
         avoid: Collection[str] = (),
     ) -> None:
@@ -53,8 +50,6 @@ class Run:
         self._roles = plan.roles(statements, names)
         self._doing, self._avoid = doing, avoid
         self._limits = {plan.TRY_OUT: Limit(seconds / 5), plan.OTHER: Limit(seconds)}
-        if only_needed:
-            self._limits.clear()
         for statement in statements:
             if statement.place in avoid:  # it has stopped an earlier run, and so may its kind
                 self._limits.pop(self._role(statement), None)

@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 from . import plan
 from .judge import bug_is_untouched, is_blank
-from .plan import Statement as Statement
+from .plan import Statement
 from .running import Run
 
 INSTALL_IPYTHON = (
@@ -160,18 +160,13 @@ def answers_that_never_run(submission: Submission, name: str) -> Iterator[str]:
                 yield f"{cell}line {number}: {name} {why}"
 
 
-def run(
-    submission: Submission,
-    names: Collection[str],
-    doing: Callable[[str], object] = lambda step: None,
-    only_needed: bool = False,
-) -> tuple[ModuleType, list[str]]:
+def run(submission: Submission, names: Collection[str]) -> tuple[ModuleType, list[str]]:
     """The student's module, ready for calls to `names`, and the errors met on the way.
 
     It runs in this process, beside the student's own files. The marker works in a copy instead.
     """
     sys.path.append(str(submission.path.parent))
-    done = Run(submission.statements, names, doing, only_needed)
+    done = Run(submission.statements, names)
     runner(submission)(done)
     return done.module, done.problems
 

@@ -14,12 +14,10 @@ from pathlib import Path
 
 from . import downloads, kit
 
-__all__: list[str] = []
-
 # A file may be checked where it lies, even in a folder of downloads. Its nearest neighbours do.
 MOST_FILES, MOST_MEGABYTES = 1000, 50
 _NEVER_COPIED = re.compile(r"\..*|__pycache__|__MACOSX|node_modules|site-packages")
-_OUR_PACKAGES = ("examples", "fruitfly_examples", "fruitfly_cli")
+_OUR_PACKAGES = ("examples", "fruitfly_examples")
 _CLASS_TEXT = Path(__file__).resolve().parents[3] / "text.txt"  # if this code is in a handout
 
 
@@ -32,7 +30,7 @@ def is_our_solution(path: Path) -> bool:
     if re.fullmatch(r"solutions2?\.py", path.name):
         has_marks = path.is_file() and re.search(rb"# BEGIN\sSOLUTION", path.read_bytes())
         return path.parent.name == "classroom" or bool(has_marks)
-    return path.parent.name == "marking" and path.match("mistakes*.txt")
+    return path.parent.name in ("marking", "rubrics") and path.match("mistakes*.txt")
 
 
 def fill(copy: Path, path: Path, home: Path | None) -> tuple[Path, bool]:

@@ -14,7 +14,7 @@ from examples.classroom.marking import roster, workspace
 from examples.classroom.marking.labs import LABS
 from examples.classroom.marking.marker import mark_file, mark_student
 
-HERE = Path(__file__).parents[1]
+HERE = Path(__file__).parents[2] / "classroom"
 SOLUTIONS = (HERE / "solutions.py").read_text(encoding="ascii")
 FLATTEN = "import math\ndef flatten(counts):\n    return [math.log(1 + c) for c in counts]\n"
 
@@ -320,10 +320,3 @@ def test_gradescopes_results_replace_no_other_file(tmp_path):
     with pytest.raises(ValueError, match="will not overwrite"):
         check.main(["--gradescope", str(tmp_path / "mine.py")])
     assert (tmp_path / "mine.py").read_bytes() == SOLUTIONS.encode()
-
-
-def test_the_released_functions_still_mark_a_file(tmp_path):
-    write(tmp_path, {"mine.py": "def flatten(counts):\n    return counts\n"})
-    assert check.syntax_error(tmp_path / "mine.py") is None
-    status, lines = check.mark(tmp_path / "mine.py", 2, 10)
-    assert (status, lines[0]) == ("wrong", "input:    flatten([1])")

@@ -14,7 +14,7 @@ import pytest
 from examples.classroom import command, handout, lessons
 from examples.classroom.marking.labs import LABS
 
-HERE = Path(__file__).parents[1]
+HERE = Path(__file__).parents[2] / "classroom"
 SOLUTIONS = {1: HERE / "solutions.py", 2: HERE / "solutions2.py"}
 USES_THE_HANDOUTS_CODE = """
 import pathlib, fruitfly, fruitfly_examples

@@ -1,6 +1,6 @@
-"""Turn mistakes.txt and mistakes2.txt into mistakes.json, which is what the checker reads.
+"""Turn each lab's list of mistakes into mistakes.json, which is what the checker reads.
 
-Those two files hold right answers, so students do not get them. They get a digest of what each
+Those lists hold right answers, so students do not get them. They get a digest of what each
 mistake answers on all of the exercise's inputs, and of what each pair of mistakes does.
 """
 
@@ -14,15 +14,13 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from .answers import Answer, ask, digest
-from .hints import DIGESTS
-from .labs import exercise_called
-from .limits import Limit
+from ..answers import Answer, ask, digest
+from ..hints import DIGESTS
+from ..labs import exercise_called
+from ..limits import Limit
 from .trials import Exercise
 
-__all__: list[str] = []
-
-_FILES = [Path(__file__).with_name(name) for name in ("mistakes.txt", "mistakes2.txt")]
+_FILES = sorted(Path(__file__).parent.glob("mistakes-*.txt"))
 _LEVEL = " " * 4
 
 

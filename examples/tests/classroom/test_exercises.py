@@ -8,14 +8,14 @@ import pytest
 
 import fruitfly
 from examples.classroom import solutions, solutions2
-from examples.classroom.make_exercises import COPIES, student_copy
+from examples.classroom.make_exercises import student_copy
 from examples.classroom.marking import limits
 from examples.classroom.marking.judge import judge
 from examples.classroom.marking.labs import LABS
 from examples.classroom.marking.labs import exercise_called as exercise
 from examples.classroom.notebook import check, check_all
 
-HERE = Path(__file__).parents[1]
+HERE = Path(__file__).parents[2] / "classroom"
 
 # Model-written. For each exercise: its arguments, a typical wrong answer, words of the hint
 # that this mistake must get, and a right answer in another style than ours.
@@ -182,10 +182,9 @@ def answer(name, expression):
     return names[name]
 
 
-@pytest.mark.parametrize("name, source", COPIES.items())
-def test_the_exercises_are_in_step_with_the_solutions(name, source):
-    copy = student_copy(source)
-    assert (HERE / name).read_text(encoding="ascii") == copy
+def test_the_exercises_are_in_step_with_the_solutions():
+    copy = student_copy()
+    assert (HERE / "exercises.py").read_text(encoding="ascii") == copy
     assert "SOLUTION" not in copy and "WRONG" not in copy
 
 

@@ -1,4 +1,4 @@
-"""Lab 2: what each exercise is tried on, smallest input first. mistakes2.txt has the hints.
+"""Lab 2: what each exercise is tried on, smallest input first. mistakes-lab2.txt has the hints.
 
 Students get this file, so it holds worked cases and no general solution. The cases are
 the same whichever text a class reads.

@@ -1,4 +1,4 @@
-"""Lab 1: what each exercise is tried on, smallest input first. mistakes.txt has the hints."""
+"""Lab 1: what each exercise is tried on, smallest input first. mistakes-lab1.txt has the hints."""
 
 from __future__ import annotations
 
@@ -14,8 +14,6 @@ from typing import Any
 import fruitfly as ff
 
 from .trials import Exercise, Trial, close, in_any_order
-
-__all__ = ["EXERCISES", "Exercise", "Trial", "close"]
 
 
 def _unordered(args: tuple[Any, ...], expected: list[int]) -> Trial:

@@ -6,9 +6,10 @@ import math
 
 import pytest
 
-from examples.classroom.marking import catalogue, hints
+from examples.classroom.marking import hints
 from examples.classroom.marking.judge import verdict
 from examples.classroom.marking.labs import LABS, exercise_called
+from examples.classroom.marking.rubrics import catalogue
 
 CATALOGUE = {name: (right, slips) for name, right, slips in catalogue.read()}
 

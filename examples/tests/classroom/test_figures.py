@@ -5,7 +5,9 @@ from examples.classroom.figures import pictures
 
 def test_the_pictures_are_in_step_with_the_fly():
     for name, svg in pictures().items():
-        assert (Path(__file__).parents[1] / "pages" / name).read_text(encoding="utf-8") == svg
+        assert (Path(__file__).parents[2] / "classroom/pages" / name).read_text(
+            encoding="utf-8"
+        ) == svg
 
 
 def test_they_show_the_numbers_that_the_tutorial_works_by_hand():

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -24,13 +23,6 @@ class Miss(NamedTuple):
     got: Any
 
 
-class Mistake(NamedTuple):
-    """A hint that is given if it explains every miss. The labs' own are in mistakes.txt."""
-
-    hint: str
-    explains: Callable[[Miss], object]  # it may raise, if the answer has another shape
-
-
 def without_zeros(got: Any, *args: Any) -> Any:
     """In a dict, an entry of 0 or an empty row is as good as no entry."""
     if not isinstance(got, Mapping):
@@ -48,7 +40,6 @@ class Exercise(NamedTuple):
     section: str  # of `page`
     hint: str  # general advice, for when no known mistake gives the answers
     trials: Callable[[], Iterator[Trial]]
-    mistakes: Sequence[Mistake] = ()
     keeps_input: bool = False  # changing an argument is then wrong
     page: str = "the tutorial"
     probes: Sequence[tuple[Any, ...]] = ()  # more arguments, which only tell mistakes apart
@@ -88,22 +79,3 @@ def each(value: Any, change: Callable[[float], float]) -> Any:
     if isinstance(value, (list, tuple)):
         return type(value)(each(inner, change) for inner in value)
     return value if isinstance(value, str) else change(value)
-
-
-def raises(kind: type[Exception], hint: str) -> Mistake:
-    return Mistake(hint, lambda miss: isinstance(miss.got, kind))
-
-
-def gives(wrong: Callable[..., Any], hint: str) -> Mistake:
-    """The mistake whose answer is wrong(the right answer, *the arguments)."""
-    return Mistake(hint, lambda miss: close(miss.got, wrong(miss.expected, *miss.args)))
-
-
-def _logarithm_to(base: int) -> Mistake:
-    return gives(
-        lambda right, *args: each(right, lambda number: number / math.log(base)),
-        f"Your logarithm has base {base}. ln has base e, and is math.log(x).",
-    )
-
-
-OTHER_BASES = [_logarithm_to(2), _logarithm_to(10)]

@@ -1,0 +1,1 @@
+"""What each exercise is tried on, and the mistakes that have hints."""
