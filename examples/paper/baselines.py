@@ -64,29 +64,8 @@ def word2vec_run(
     add_contexts = training.pop("add_contexts", False)
     words = sorted(pair_words(pairs))
     model = space.once(label, trained, text, settings=training, words=words, more=more)
-    return _scored(model, pairs, add_contexts)
-
-
-def _scored(model: Result, pairs: Sequence[Pair], add_contexts: bool = False) -> Result:
     vectors = {word: np.array(vector) for word, vector in model["as words"].items()}
     if add_contexts:
         vectors = {word: vectors[word] + model["as contexts"][word] for word in vectors}
     costs = {key: model[key] for key in ("bytes", "seconds", "seconds for more")}
     return {"scores": vector_scores(vectors, pairs), **costs}
-
-
-def word2vec(
-    corpus: Corpus,
-    vocabulary: list[str],
-    pairs: list[Pair],
-    window: int,
-    skip_gram: bool,
-    tokens: int,
-    more: int = 0,
-    epochs: int = 5,
-) -> Result:
-    """Train word2vec afresh, against the clock, on the first `tokens` and then on `more`."""
-    text = corpus.first(tokens).only(vocabulary)
-    settings = {"window": window, "sg": int(skip_gram), "epochs": epochs}
-    kept_of_more = len(corpus.first(more).only(vocabulary))
-    return _scored(trained(text, settings, sorted(pair_words(pairs)), kept_of_more), pairs)

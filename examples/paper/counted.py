@@ -39,7 +39,7 @@ def unhashed(fly: NumpyFly, words: list[str]) -> Model:
     return 2 * FLOAT * values // len(words), partial(input_scores, fly)
 
 
-def random_indexing(fly: NumpyFly, words: list[str], f: str | None = None) -> Model:
+def random_indexing(fly: NumpyFly, words: list[str], f: str) -> Model:
     """A context has 2,000 dimensions, 10 of them ±1. A word sums them, weighted by f."""
     rng = SplitMix64(0)
     columns = [k for _ in range(fly.m) for k in rng.sample(range(2000), 10)]
@@ -94,7 +94,6 @@ def _dense(words: list[str], vectors: Array) -> Model:
 KINDS: dict[str, Callable[[NumpyFly, list[str]], Model]] = {
     "hashes": hashes,
     "unhashed": unhashed,
-    "random indexing": random_indexing,
     "random indexing of counts": partial(random_indexing, f="none"),
     "random indexing of PPMI": partial(random_indexing, f="ppmi"),
     "SVD of PPMI": svd_of_ppmi,

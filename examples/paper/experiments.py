@@ -12,18 +12,14 @@ from typing import cast
 
 import numpy as np
 
-import fruitfly
 from fruitfly import Fly, SplitMix64, learn
 
-from ..common.changes import watch
 from ..common.console import Progress
 from ..common.pairs import Pair, pair_words
 from ..common.stop_words import FUNCTION_WORDS
-from ..ports import numpy_port as port
 from ..ports.engines import engine
 from ..ports.numpy_port import NumpyFly
 from ..ports.rules import with_rules
-from ..ports.stand_ins import HASHING
 from ..rules import reversed_divergence, whole_kcs
 from .baselines import Scores, rho, scores, vector_scores
 from .word_lists import TABLE_2
@@ -172,27 +168,18 @@ def sanity_check(
 
 def grid_search(corpus: Corpus, vocabulary: list[str], pairs: list[Pair], ns: list[int]) -> Result:
     """§6: every f, n, c and h on one set of counts, with the wiring drawn at full m."""
-    if changed := watch(fruitfly).changed((*HASHING, "cosine")):
-        raise ValueError(f"the grid search cannot follow a change to {changed[0]}")
-    fly = NumpyFly(n=100, vocabulary=vocabulary)
-    fly.read(corpus.tokens())
-    words = sorted(pair_words(pairs) & fly.counts.keys())
-    place = {word: k for k, word in enumerate(words)}
-    cells = list(product(["ln", "none"], ns, [5, 10, 20, 40]))
+    reader = NumpyFly(n=100, vocabulary=vocabulary)
+    reader.read(corpus.tokens())
+    counts = {word: reader.counts[word] for word in sorted(pair_words(pairs)) if word in reader}
+    cells = list(product(["ln", "none"], ns, [5, 10, 20, 40], [0.02, 0.04, 0.08, 0.16]))
     progress, rows = Progress("grid", len(cells)), []
-    for done, (f, n, c) in enumerate(cells, 1):
-        slots = port.to_slots(NumpyFly(m=fly.m, n=n, c=c).M, c)
-        inputs = [(np.arange(fly.m), x * port.UNIT) for x in fly.inputs(words, f)]
-        batches = [inputs[k : k + 64] for k in range(0, len(inputs), 64)]
-        Y = np.concatenate([port.project(batch, slots, fly.m) for batch in batches])
-        for h in (0.02, 0.04, 0.08, 0.16):
-            bits = port.winner_takes_all(Y, Fraction(str(h)))
-
-            def similarity(a: str, b: str, bits: Array = bits) -> float:
-                return float(port.cosines(bits[place[a]][None], bits[place[b]])[0])
-
-            rows.append([f, n, c, h, rho(scores(similarity, place, pairs), pairs)])
-        progress.update(done)
+    for f, n, c, h in cells:
+        fly = NumpyFly(f=f, m=reader.m, n=n, c=c, h=h)
+        fly.observe("every context", dict.fromkeys(reader.pns, 1))  # each takes the reader's PN
+        for word, row in counts.items():
+            fly.observe(word, row)
+        rows.append([f, n, c, h, rho(fly_scores(fly, pairs), pairs)])
+        progress.update(len(rows))
     progress.close()
     return {"columns": ["f", "n", "c", "h", "rho"], "rows": rows}
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 import sys
 from pathlib import Path
 
-import numba
 import numpy as np
 from scipy import stats
 
@@ -16,12 +15,10 @@ if not __package__:  # run by its path
 
 from ..common.console import Parser, run, table_text
 from ..common.pairs import Pair, pairs_from
-from . import best_fly, counted, plots
+from . import plots
 from .baselines import Scores, rho
 from .rivals import Contest
-from .workspace import QUICK_TOKENS, Array, Corpus, Result, Workspace, common_arguments
-
-MORE = counted.MORE
+from .workspace import QUICK_TOKENS, Array, Result, Workspace, common_arguments
 
 
 def resampled(similarities: Scores, pairs: list[Pair]) -> Array:
@@ -89,33 +86,6 @@ def markdown(table: Result) -> str:
         cells += [f"{row[key]:,.0f}" for key in ("seconds", "seconds for more")]
         lines.append(line(cells))
     return "\n".join(lines)
-
-
-# === One model by itself, with its scores, bytes and CPU times ===============
-
-
-def fly(corpus: Corpus, settings: Result, pairs: list[Pair], t: int) -> Result:
-    """Any fly, with feedback every 5M tokens."""
-    return dict(counted.measure(corpus, settings, t, ["hashes"], pairs)["hashes"])
-
-
-def best(corpus: Corpus, settings: Result, pairs: list[Pair], f: list[float]) -> Result:
-    """A fly like the tuned one, and its input x. `f` is the prior, the power and the decay."""
-    prior, power, decay = f
-    tuned = {"window": 5, **settings, "f": numba.vectorize(best_fly.surprise(prior, power))}
-    tuned["weights"] = best_fly.weights(tuned["window"], decay)
-    models = counted.measure(corpus, tuned, 0, ["hashes", "unhashed"], pairs)
-    return {"hashed": models["hashes"], "before": models["unhashed"]}
-
-
-def random_indexing(corpus: Corpus, vocabulary: list[str], pairs: list[Pair], f: str) -> Result:
-    """Random indexing of counts in a window of ±5, flattened by f."""
-    settings = {"f": f, "n": 1, "c": 1, "vocabulary": vocabulary}
-    kind = "random indexing"
-    return dict(counted.measure(corpus, settings, 0, [kind], pairs)[kind])
-
-
-# === The command =============================================================
 
 
 def _parser() -> Parser:

@@ -22,7 +22,6 @@ from fruitfly import evaluate, learn
 from ..common.console import run
 from ..common.pairs import Pair, pair_words, pairs_from
 from ..ports.numpy_port import NumpyFly
-from . import best_fly
 from .baselines import has_gensim, rho, word2vec_run
 from .workspace import QUICK_TOKENS, Corpus, Result, Workspace, common_arguments
 
@@ -57,7 +56,7 @@ GAIN = 0.002  # less than this is within the seeds' noise, and the earlier model
 
 
 def _flattening(prior: float, power: float, alpha: float, shift: float) -> Any:
-    """best_fly.surprise, with smoothed context totals and a shift as well."""
+    """fruitfly.surprise with any prior and power, smoothed context totals and a shift."""
 
     def f(count: float, word_total: float, context_total: float, total: float) -> float:
         expected = word_total * math.pow(context_total / total, alpha)
@@ -81,7 +80,7 @@ def _refill(fly: NumpyFly) -> None:
 def trial(corpus: Corpus, vocabulary: list[str], pairs: list[Pair], s: Result) -> Result:
     f = _flattening(s["prior"], s["power"], s["alpha"], s["shift"])
     sizes = {name: s[name] for name in ("n", "c", "h", "window")}
-    weights = best_fly.weights(s["window"], s["decay"])
+    weights = [round(256 / d ** s["decay"]) / 256 for d in range(1, s["window"] + 1)]  # in 256ths
     rhos = []
     for seed in range(SEEDS):
         fly = NumpyFly(f=f, **sizes, weights=weights, seed=seed, vocabulary=vocabulary)

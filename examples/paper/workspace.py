@@ -56,23 +56,19 @@ def write_whole(path: Path, content: bytes) -> None:
 class Corpus:
     """A text as numbers, so that many runs can read it without tokenising it again."""
 
-    def __init__(self, ids: Array, words: list[str], key: str | None = None) -> None:
+    def __init__(self, ids: Array, words: list[str]) -> None:
         self.ids = ids
         self.words = np.array(words, object)
-        self.key = key or digest([hashlib.sha256(ids.data).hexdigest(), words])  # of the tokens
+        self.key = digest([hashlib.sha256(ids.data).hexdigest(), words])  # of the tokens
         self._vocabularies: dict[tuple[int, frozenset[str]], list[str]] = {}
 
     def __len__(self) -> int:
         return len(self.ids)
 
-    def blocks(self, start: int = 0, stop: int | None = None) -> Iterator[list[str]]:
-        """The tokens, in lists of 10,000."""
-        ids = self.ids[start:stop]
-        for at in range(0, len(ids), 10000):
-            yield self.words[ids[at : at + 10000]].tolist()
-
     def tokens(self, start: int = 0, stop: int | None = None) -> Iterator[str]:
-        return chain.from_iterable(self.blocks(start, stop))
+        ids = self.ids[start:stop]
+        blocks = (self.words[ids[at : at + 10000]].tolist() for at in range(0, len(ids), 10000))
+        return chain.from_iterable(blocks)
 
     @cached_property
     def frequency(self) -> dict[str, int]:

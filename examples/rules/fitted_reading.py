@@ -14,8 +14,6 @@ from fractions import Fraction
 import fruitfly
 from fruitfly import Feedback, Fly
 
-__all__ = ["adapt"]
-
 _MARGIN = 1e-10  # how far P is kept from 0 and from 1
 
 

@@ -8,8 +8,6 @@ from fractions import Fraction
 import fruitfly
 from fruitfly import Feedback, Fly
 
-__all__ = ["adapt"]
-
 
 def adapt(fly: Fly, t: float | Fraction, words: Iterable[str] | None = None) -> Feedback:
     lower_t = Fraction(str(t)) / fly.c  # c·F reaches t just where F reaches t / c

@@ -4,8 +4,6 @@ from fractions import Fraction
 
 from fruitfly import Wiring
 
-__all__ = ["disconnect"]
-
 
 def disconnect(M: Wiring, C: list[int], F: list[Fraction], t: Fraction) -> Wiring:
     return M

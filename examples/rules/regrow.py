@@ -8,8 +8,6 @@ from fractions import Fraction
 import fruitfly
 from fruitfly import Feedback, Fly, SplitMix64
 
-__all__ = ["adapt"]
-
 
 def adapt(fly: Fly, t: float | Fraction, words: Iterable[str] | None = None) -> Feedback:
     feedback = fruitfly.Fly.adapt(fly, t, words)

@@ -5,8 +5,6 @@ from __future__ import annotations
 import math
 from fractions import Fraction
 
-__all__ = ["kl_divergence"]
-
 
 def kl_divergence(P_j: float, h: float | Fraction, margin: float = 1e-10) -> float:
     """D_KL(Q | P_j). It is infinite where P_j is 0 or 1, so P_j keeps a margin from both."""

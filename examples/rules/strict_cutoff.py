@@ -2,8 +2,6 @@
 
 import statistics
 
-__all__ = ["cutoff"]
-
 
 def cutoff(V: list[float]) -> float:
     return statistics.fmean(V) + 3 * statistics.pstdev(V)

@@ -5,8 +5,6 @@ from fractions import Fraction
 import fruitfly
 from fruitfly import Wiring
 
-__all__ = ["disconnect"]
-
 
 def disconnect(M: Wiring, C: list[int], F: list[Fraction], t: Fraction) -> Wiring:
     kept = fruitfly.disconnect(M, C, F, t)

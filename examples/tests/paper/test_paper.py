@@ -140,6 +140,14 @@ def test_wiring_drawn_once_is_that_of_a_fly_born_with_every_pn(corpus, topical, 
     assert run["rho"] == round(evaluate(fly, pairs).rho, 4)
 
 
+def test_a_cell_of_the_grid_is_a_fly_that_read_the_text(corpus, topical, pairs):
+    rows = experiments.grid_search(corpus, corpus.vocabulary(300, []), pairs, ns=[50])["rows"]
+    for f, n, c, h, rho in rows[2], rows[-1]:
+        fly = Fly(f=f, m=121, n=n, c=c, h=h)
+        fly.read(topical(20000))
+        assert rho == round(evaluate(fly, pairs).rho, 4)
+
+
 def test_other_words_keep_their_places_between_content_words(data, wordnet, pairs, tmp_path):
     """With five other words between any two, no content word is in another's window of ±5."""
     words = [word for a, b, _ in pairs for word in (a, b)]

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from fruitfly import TUNED, Fly
+from fruitfly import Fly
 
 for extra in "numba", "scipy", "matplotlib":
     pytest.importorskip(extra)
@@ -14,7 +14,6 @@ for extra in "numba", "scipy", "matplotlib":
 import numpy as np  # noqa: E402
 
 from examples.paper import baselines, counted, rivals, table, tune  # noqa: E402
-from examples.paper.workspace import Workspace  # noqa: E402
 
 RESULTS = Path(table.__file__).with_name("results")
 
@@ -49,33 +48,13 @@ def test_chosen_rows_are_made_and_word2vec_is_said_to_be_left_out(data, no_gensi
     assert Path("out/rivals.png").exists()
 
 
-def test_a_model_by_itself_has_the_reference_flys_scores(corpus, topical, pairs):
+def test_a_row_has_the_reference_flys_scores(corpus, topical, pairs):
     settings = {"n": 80, "window": 1}
     fly = Fly(**settings)
     fly.read(topical(20000))
-    run = table.fly(corpus, settings, pairs, t=0)
+    run = counted.measure(corpus, settings, 0, ["hashes"], pairs)["hashes"]
     assert run["scores"] == [fly.similarity(a, b) for a, b, _ in pairs]
     assert run["bytes"] == 10
-
-
-@pytest.mark.slow
-def test_the_other_models_by_themselves_equal_their_rows(corpus, pairs):
-    def row(settings, kind):
-        return counted.measure(corpus, settings, 0, [kind], pairs)[kind]["scores"]
-
-    both = table.best(corpus, {"n": 80, "c": 50, "window": 40}, pairs, [0.1, 2, 0.5])
-    assert both["hashed"]["scores"] == row({**TUNED, "n": 80, "growth": "richest"}, "hashes")
-    indexed = table.random_indexing(corpus, corpus.vocabulary(300, []), pairs, "ppmi")
-    assert indexed["scores"] == pytest.approx(row({}, "random indexing of PPMI"))
-
-
-@pytest.mark.slow
-def test_word2vec_by_itself_equals_its_row(corpus, pairs, tmp_path):
-    pytest.importorskip("gensim")
-    run = baselines.word2vec(corpus, list(corpus.words), pairs, 5, False, len(corpus), more=1000)
-    row = baselines.word2vec_run(Workspace(tmp_path / "out"), "", corpus, {}, pairs)
-    assert run["scores"] == row["scores"]
-    assert run["bytes"] == 400
 
 
 def test_the_randomised_svd_agrees_with_the_exact_one():

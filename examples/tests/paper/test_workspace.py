@@ -72,7 +72,7 @@ def test_a_fly_depends_on_the_module_and_the_port_but_word2vec_on_neither():
     def files(function):
         return {line.split()[0] for line in fingerprint.fingerprint(function) if ".py " in line}
 
-    assert files(experiments.incremental) >= {"fruitfly.py", "numpy_kernels.py", "stop_words.py"}
+    assert files(experiments.incremental) >= {"fruitfly.py", "numpy_port.py", "stop_words.py"}
     assert files(word2vec.trained) == {"word2vec.py", "timing.py"}
 
 
