@@ -206,7 +206,7 @@ def _cache(ignoring: str) -> Callable[[str, list[Change], str], bool]:
 _WTA = "winner-takes-all"
 
 # fmt: off
-MISTAKES = {  # of levels 1 and 2
+MISTAKES = {
     "window-cut": _wrong("count", "R13", "the window starts afresh in each chunk",
         empties_window=lambda step: step["op"] in ("read", "end-document")),
     "empty-chunk-cuts": _wrong("count", "R13", "reading no tokens empties the window",
@@ -420,10 +420,7 @@ MISTAKES = {  # of levels 1 and 2
         hash_all=_as_threads_finish),
     "same-C-skipped": _wrong("run", None, "feedback is skipped if C is the same as last time",
         skips_round=lambda C, rounds: bool(rounds) and rounds[-1]["C"] == C),
-}
 
-ALL_MISTAKES = {
-    **MISTAKES,
     "documents-joined": _wrong("count-documents", None, "the window runs across a document's end",
         empties_window=lambda step: False),
     "weights-reversed": _wrong("count-documents", None,
@@ -469,15 +466,15 @@ class _WrongInRuns(Stepwise):
 
 @cache
 def broken(name: str) -> Reference:
-    mistake = ALL_MISTAKES[name]
+    mistake = MISTAKES[name]
     return (_WrongInRuns if mistake.stage in RUNS else Stepwise)(**mistake.replacements)
 
 
 if __name__ == "__main__":
-    if len(sys.argv) == 2 and sys.argv[1] in ALL_MISTAKES:
+    if len(sys.argv) == 2 and sys.argv[1] in MISTAKES:
         serve(broken(sys.argv[1]).answer)
     elif len(sys.argv) > 1:
         sys.exit("error: no such broken port; give no argument to list them")
     else:
-        for name, mistake in ALL_MISTAKES.items():
+        for name, mistake in MISTAKES.items():
             print(f"{name:24} {mistake.stage:17} {mistake.reading or '':4} {mistake.what}")

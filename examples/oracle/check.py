@@ -17,7 +17,7 @@ from ..common.console import Parser, attempt, note, run
 from ..common.corpus import add_text_arguments, file_name, read_whole
 from ..common.settings import add_fly_arguments, check_fly_arguments, given_settings
 from ..common.writing import check_output, first_bytes, write_whole
-from .cases.catalogue import answered
+from .cases.catalogue import answered, named
 from .cases.own_text import MOST_TOKENS, corpus_request
 from .cases.ranges import check_request
 from .diagnosis.clues import clues
@@ -84,7 +84,7 @@ def _own_case(name: str, args: argparse.Namespace) -> Json:
             note(f"this request is wider than the specification asks of a port: {excess}")
         if text is None:
             note("the reference is reading the text")
-        return answered(name, request)
+        return answered(named(name, request))
     except (ValueError, RecursionError) as error:
         if text is None:
             raise

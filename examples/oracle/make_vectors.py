@@ -1,4 +1,4 @@
-"""Regenerate vectors/. Ports copy the vectors: add cases, never alter one."""
+"""Give each new case in vectors/ its reply, or write all the cases to a folder of your own."""
 
 from __future__ import annotations
 
@@ -13,17 +13,23 @@ if not __package__:  # run by its path
 
 from ..common.console import Parser, run
 from ..common.writing import check_output, first_bytes, write_whole
-from .cases.catalogue import FOLDER, STORED, large_vectors, vector
+from .cases.catalogue import FOLDER, answered, large_cases, stored_cases
+from .cases.intermediate import intermediate
 from .cases.lives import life_request
 from .judging.digests import FILE, record
 from .reference import ALL_STAGES, RUNS, Json, level
 
-VERSION = 1
+_SHORT = 5000  # characters; longer intermediate values would help nobody
 
 
-def vectors(stage: str) -> Json:
-    cases = [vector(one) for one in STORED if one[0] == stage]
-    return {"version": VERSION, "stage": stage, "level": level(stage), "cases": cases}
+def vector(case: Json, explained: bool = True) -> Json:
+    """A case as vectors/ holds it. One that has its reply stays as it is."""
+    if "reply" in case:
+        return case
+    values = intermediate(case["request"]) if explained else {}
+    if len(json.dumps(values)) > _SHORT and case["request"]["stage"] != "flatten":
+        values = {}
+    return answered({**case, "intermediate": values})
 
 
 def main(folder: Path = FOLDER, large: bool = False) -> None:
@@ -31,14 +37,18 @@ def main(folder: Path = FOLDER, large: bool = False) -> None:
     for stage in ALL_STAGES:
         path = folder / f"{stage}.json"
         check_output(path, "a file of vectors", lambda p: first_bytes(p).startswith(b'{"version"'))
-        content = vectors(stage)
-        cases = [
-            ",\n   ".join(f'"{key}": {json.dumps(value)}' for key, value in one.items())
-            for one in content.pop("cases") + (large_vectors(stage) if large else [])
-        ]
-        body = ",\n".join(f"  {{{one}}}" for one in cases)
+        cases = [vector(case) for case in stored_cases(stage)]
+        if large:
+            cases += [vector(case, explained=stage == "flatten") for case in large_cases(stage)]
+        head = f'"version": 1, "stage": "{stage}", "level": {level(stage)}'
+        body = ",\n".join(map(_key_by_key, cases))
         with write_whole(path) as file:
-            file.write(f'{json.dumps(content)[:-1]}, "cases": [\n{body}\n]}}\n')
+            file.write(f'{{{head}, "cases": [\n{body}\n]}}\n')
+
+
+def _key_by_key(case: Json) -> str:
+    lines = ",\n   ".join(f'"{key}": {json.dumps(value)}' for key, value in case.items())
+    return f"  {{{lines}}}"
 
 
 def _record_lives() -> None:

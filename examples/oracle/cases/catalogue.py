@@ -1,7 +1,7 @@
-"""Each stage's cases, with the reference's replies.
+"""Each stage's cases.
 
-A stage's file lists as STORED the cases that vectors/ holds. Ports have copied those, so add to
-them and never alter one. Those of LARGE would take megabytes, and are made on each use.
+The small ones are stored in vectors/. The large ones would take megabytes, so the other files
+here make them on each use. Ports have copied both kinds: add cases, and never alter one.
 """
 
 from __future__ import annotations
@@ -10,45 +10,28 @@ import json
 from pathlib import Path
 
 from ..reference import Json, Reference
-from . import counting, feedback, hashing, large_runs, runs, similarity, tuned_runs, wiring
-from .intermediate import intermediate
-from .notation import Case
+from . import counting, feedback, hashing, runs, similarity, wiring
 
 FOLDER = Path(__file__).parents[1] / "vectors"
-_STEPS = [counting, hashing, feedback, similarity, wiring]
-STORED: list[Case] = [one for file in [*_STEPS, runs, tuned_runs] for one in file.STORED]
-_LARGE = {stage: make for file in [*_STEPS, large_runs] for stage, make in file.LARGE.items()}
-_SHORT = 5000  # characters; longer intermediate values would help nobody
+_FILES = counting, hashing, feedback, similarity, wiring, runs
+_LARGE = {stage: make for file in _FILES for stage, make in file.LARGE.items()}
 
 
-def answered(name: str, request: Json) -> Json:
-    """A case, with the reference's reply."""
-    return {"name": name, "request": request, "reply": Reference().answer(request)}
-
-
-def vector(one: Case, explained: bool = True) -> Json:
-    """A case as vectors/ holds it, with the reference's reply."""
-    stage, name, mistake, reading, inputs = one
-    request = {"stage": stage, **inputs}
-    about = {"name": name, "catches": mistake, "reading": reading, "request": request}
-    values = intermediate(stage, inputs) if explained else {}
-    if len(json.dumps(values)) > _SHORT and stage != "flatten":
-        values = {}
-    return {**about, "intermediate": values, "reply": Reference().answer(request)}
-
-
-def stored_vectors(stage: str) -> list[Json]:
+def stored_cases(stage: str) -> list[Json]:
     cases: list[Json] = json.loads((FOLDER / f"{stage}.json").read_bytes())["cases"]
     return cases
 
 
-def large_cases(stage: str) -> list[Case]:
-    return list(_LARGE[stage]()) if stage in _LARGE else []
+def large_cases(stage: str) -> list[Json]:
+    """They have no replies yet."""
+    cases = _LARGE[stage]() if stage in _LARGE else []
+    return [{**case, "request": {"stage": stage, **case["request"]}} for case in cases]
 
 
-def large_vectors(stage: str) -> list[Json]:
-    return [vector(one, explained=stage == "flatten") for one in large_cases(stage)]
+def named(name: str, request: Json) -> Json:
+    return {"name": name, "request": request}
 
 
-def large_requests(stage: str) -> list[Json]:
-    return [{"stage": stage, **inputs} for *_, inputs in large_cases(stage)]
+def answered(case: Json) -> Json:
+    """The case with its right reply."""
+    return case if "reply" in case else {**case, "reply": Reference().answer(case["request"])}

@@ -22,9 +22,11 @@ _FLATTENINGS: dict[str, ff.Flattening] = {
 }
 
 
-def intermediate(stage: str, r: Json) -> Json:
+def intermediate(r: Json) -> Json:
+    stage = r["stage"]
+
     def with_(**changes: Any) -> Json:
-        return Reference().answer({"stage": stage, **r, **changes})
+        return Reference().answer({**r, **changes})
 
     if stage == "count":
         prefixes = [r["chunks"][: k + 1] for k in range(len(r["chunks"]))[:_STEPS]]

@@ -5,46 +5,13 @@ from __future__ import annotations
 from fruitfly import SplitMix64, Wiring, connect
 
 from ..reference import UNIT
-from .notation import numbered, read, zipf
 
-FINEST = 2**-21  # the finest that a count may be
-SIX = [[0, 1], [0, 2], [0, 3], [1, 2], [1, 3], [2, 3]]  # Figure 1's size
-PETS = read("the cat saw the dog and the dog saw the bird and the cat ate the fish")
-UNORDERED = ["\U0001f600", "\ufffd", "é", "z", "Z", "10", "9", "ab", "a", ""]
-UNEVEN = [sorted({j % 14, j * j % 14, 3 * j % 13})[: j % 5] for j in range(61)]
-TEXT = zipf(numbered(14), 90)
-WORDS = list(dict.fromkeys(TEXT))
-TUNED_TEXT = zipf(numbered(14), 120, seed=3)
-TOP = str(2**64 - 1)
 USUAL_N, USUAL_H = 4000, [8, 100]  # the default fly's
 SHORTLIST = "neighbours are first shortlisted on a part of the hash"
-_LONG = "x" * 550
-LONG_WORDS = [f"{_LONG}a{_LONG}", f"{_LONG}b{_LONG}", f"{_LONG}a{_LONG}s", "語" * 90]
-ODD_WORDS = ["", " ", "a b", "\\", '\\"', "\n", "\t\b\f\r/", "\x7f", "]", "},", "null", "stage"]
-# Pairs that collide under CRC-32, FNV-1a, djb2 and Java's hashCode.
-CHECKSUM_TWINS = "plumless buckeroo costarring liquid hetairas mentioner Aa BB".split()
-# Each pair is equal under some key that is quicker than the whole word.
-LOOK_ALIKE = (
-    """
-    listen silent  form from  internationalisation internationalization
-    counterrevolutionaries-of-1848 counterrevolutionaries-in-1848  café cafè  cafe caf
-    ša ɡa  𐐨 Ш  1 01  1.0 1e0  its it's  ab abab  q1 qq  straße strasse  ﬁn fin
-""".split()
-    + ["a", "a\0", "a ", " a"]
-)
-# These collide in 32 bits under FNV-1, 64-bit FNV-1a (its low half, its high half, and both
-# folded), sdbm, powers of 131, djb2a, Jenkins' one-at-a-time, MurmurHash3 and Adler-32.
-COLLIDING = """
-    dumyvufe mogesaru  pimufese zonadufe  mutadycu nizukelo  luromefy dapudagi  zihumuge babalode
-    nupugapa gocyciru  kohevapi decomogo  visemidu kyhalive  lyvokebi kebimebu  fitidude hopadora
-""".split()
-# The Thue-Morse word and its opposite collide under every polynomial with an odd base, in 64 bits.
-THUE_MORSE = ["".join(pair[bin(k).count("1") % 2] for k in range(1024)) for pair in ("ab", "ba")]
-TWINS = [*LOOK_ALIKE, *COLLIDING, *THUE_MORSE]
 _MARKS = [9, 17, 33, 44, 45, 64, 65, 129, 257, 1025]
 MARKED = [*map(str, _MARKS), "a", "b", "c"]
 BLOCKS = [1000, 10000, 50000, 100000, *(2**bits for bits in range(8, 17))]
-_LONG_BLOCKS = [2**17, 200_000, 250_000, 2**18, 500_000, 2**19, 10**6, 2**20]
+LONG_BLOCKS = [2**17, 200_000, 250_000, 2**18, 500_000, 2**19, 10**6, 2**20]
 
 
 def far_apart(window: int) -> list[str]:
@@ -53,18 +20,9 @@ def far_apart(window: int) -> list[str]:
     return ["a", *[marks.get(distance, "?") for distance in range(1, window)], "b", "c"]
 
 
-def across_blocks() -> list[str]:
-    """Unknown tokens, but for a pair of words wherever a block of tokens is likely to end."""
-    tokens = ["?"] * (max(BLOCKS) + 1)
-    for size in BLOCKS:
-        tokens[size - 1 : size + 1] = [str(size), "a"]
-    return tokens
-
-
-def across_long_blocks(longest: int) -> tuple[list[str], list[str]]:
-    """A text of unknown tokens, with two words wherever a block is likely to end; and the words."""
-    sizes = [size for size in _LONG_BLOCKS if size <= longest]
-    tokens = ["?"] * (longest + 1)
+def across_blocks(sizes: list[int]) -> tuple[list[str], list[str]]:
+    """A text of unknown tokens, with two words where a block of each size ends; and the words."""
+    tokens = ["?"] * (max(sizes) + 1)
     for size in sizes:
         tokens[size - 1 : size + 1] = [str(size), "a"]
     return tokens, ["a", *map(str, sizes)]

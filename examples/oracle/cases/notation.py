@@ -6,21 +6,20 @@ from typing import Any
 
 import fruitfly as ff
 
-from ..broken import ALL_MISTAKES
+from ..broken import MISTAKES
 from ..reference import Json
 
-Case = tuple[str, str, str, Any, Json]  # stage, name, catches, reading, inputs
 WTA = "winner-takes-all"
 
 
-def catches(name: str, **inputs: Any) -> Case:
+def case(name: str, mistake: str, reading: str | None = None, **inputs: Any) -> Json:
+    """A case as yet without its stage and its reply."""
+    return {"name": name, "catches": mistake, "reading": reading, "request": inputs}
+
+
+def catches(name: str, **inputs: Any) -> Json:
     """A case that is aimed at one of the broken ports."""
-    mistake = ALL_MISTAKES[name]
-    return mistake.stage, name, mistake.what, mistake.reading, inputs
-
-
-def case(stage: str, name: str, mistake: str, reading: str | None, **inputs: Any) -> Case:
-    return stage, name, mistake, reading, inputs
+    return case(name, MISTAKES[name].what, MISTAKES[name].reading, **inputs)
 
 
 def life(*steps: Json, **changes: Any) -> Json:

@@ -1,66 +1,43 @@
-"""The small cases of run. A fast port often has other code for it than for the single steps."""
+"""Runs that each take one size to its limit, and keep the rest small."""
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import Any
 
-from fruitfly import SplitMix64
+from fruitfly import SplitMix64, connect
 
-from ..reference import Json
+from ..reference import UNIT, Json
+from .made_up_text import made_up_words
 from .materials import (
-    CHECKSUM_TWINS,
-    FINEST,
-    LONG_WORDS,
+    BLOCKS,
+    LONG_BLOCKS,
     MARKED,
-    ODD_WORDS,
-    PETS,
-    TEXT,
-    TOP,
-    TWINS,
-    WORDS,
+    SHORTLIST,
+    USUAL_H,
+    USUAL_N,
+    across_blocks,
+    crowds,
+    draws,
     far_apart,
 )
-from .notation import Case, adapt, case, catches, hash_of, life, numbered, observe, read
-
-_ANIMALS = hash_of("cat dog bird fish")
-_ALL_PETS = hash_of("the cat saw dog and bird ate fish")
-_SEVEN_WORDS = [observe(word, {context: 1}) for word, context in zip(numbered(7), "abbcccc")]
-
-
-def in_run(name: str, mistake: str, *steps: Json, **changes: Any) -> Case:
-    return case("run", name, mistake, None, **life(*steps, **{"n": 31, **changes}))
-
-
-def _close_race(f: str, base: float, step: float, **changes: Any) -> Json:
-    """A run whose counts differ so little that any lost digit changes the winners."""
-    rng, contexts = SplitMix64(1), numbered(7, "c")
-    rows = [
-        observe(word, {context: base + step * (rng.next() % 8) for context in contexts})
-        for word in "abcd"
-    ]
-    settings = {"f": f, "m": 7, "n": 31, "c": 3, "h": [1, 3], **changes}
-    return life(*rows, hash_of("a b c d"), **settings)
+from .notation import (
+    adapt,
+    case,
+    hash_counts,
+    hash_of,
+    life,
+    nearest,
+    numbered,
+    observe,
+    read,
+    tuned_life,
+    wired_life,
+)
+from .ranges import MOST_KCS, MOST_PNS
 
 
-def _cache_trial(*steps: Json, **changes: Any) -> Json:
-    """Hash every word, change one thing, and hash them again. No PN grows unless m is lowered."""
-    return life(PETS, _ALL_PETS, *steps, _ALL_PETS, **{"m": 9, "n": 31, **changes})
-
-
-def _near_the_cutoff(name: str, h: list[int]) -> Case:
-    """Three KCs win 1, 2 and 4 of 7 words. The h is chosen to put a V 2e-10 from the cutoff."""
-    return in_run(name, "P, h or V is a float32", *_SEVEN_WORDS, adapt(0), n=3, c=1, h=h, seed="1")
-
-
-def _many_words(how_many: int) -> list[Json]:
-    """Nearly every word's main context is "the", as in real text."""
-    return [
-        observe(word, {"the": 9 if k % 50 else 0, "abcde"[k % 5]: 1 + k % 3})
-        for k, word in enumerate(numbered(how_many))
-    ]
-
-
-def evenly_split(words: int) -> Json:
+def _evenly_split(words: int) -> Json:
     """A run whose feedback changes if any one word is left out of it, or counted twice.
 
     Half of the words win one KC and half another. Both then lie exactly on Eq. 1's cutoff, and
@@ -69,124 +46,158 @@ def evenly_split(words: int) -> Json:
     halves = [
         observe(word, {"a" if k < words // 2 else "b": 1}) for k, word in enumerate(numbered(words))
     ]
-    return life(*halves, adapt(1), m=4, n=4, c=1, h=[1, 10], seed="5")  # each KC has its own PN
+    return life(*halves, adapt(1), m=4, n=4, c=1, h=[1, 10], seed="5")
 
 
-# fmt: off
-STORED = [
-    catches("early-expansion", **life(read("a b a"), hash_of("a b"))),
-    case("run", "growth", "the generator is seeded again for expansion", "R7",
-         **life(PETS, _ANIMALS, seed=TOP)),
-    catches("stale-hashes", **life(PETS, _ANIMALS, adapt(1), _ANIMALS)),
-    catches("repeats-counted", **life(PETS, adapt(1, "cat the the the the fish"), _ANIMALS)),
-    case("run", "refill", "feedback resets the window, or leaves degrees stale", "R8",
-         **life(PETS, adapt(1), read("owl saw a mouse"), adapt(0), hash_of("owl fish"))),
-    case("run", "ppmi", "totals that miss a side of the window", None,
-         **life(PETS, _ANIMALS, f="ppmi", vocabulary="cat dog bird fish saw ate".split())),
-    case("run", "observe", "observe is symmetric, filtered, or gives PNs to zeros", "R6",
-         **life({"op": "observe", "word": "w", "contexts": [["z", 0], ["9", 2.5], ["1", 1]]},
-                read("a x b"), hash_of("w a"), f="ppmi", vocabulary=["a", "b"])),
-    in_run("window-10", "a short ring of places", read(TEXT), hash_of(WORDS), window=10,
-            f="ppmi"),
-    in_run("window-300", "a window of at most 255 places", read(far_apart(300)), hash_of("a b c"),
-            window=300, vocabulary=MARKED, m=13, h=[1, 2]),
-    in_run("self-pairs", "a word near itself gains 1, not 2", read("a a b a c c c b"),
-            hash_of("a b c"), f="none", c=1, h=[1, 5]),
-    in_run("odd-words", "words are cut short, unescaped wrongly, or known by a checksum",
-            read([*LONG_WORDS[:3], *ODD_WORDS, *CHECKSUM_TWINS, "a\0b", "a\0c", "aa", "𝔸"]),
-            hash_of(["", "BB"])),
-    in_run("short-reads", "the window reaches back into the last read only", read("a"), read("b"),
-            read("c"), hash_of("a c"), c=1, h=[9, 10]),
-    in_run("empty-vocabulary", "an empty vocabulary taken for null", read("a b"), vocabulary=[]),
-    in_run("counts-past-limits", "counts wrap or stick at 2^8, 2^16, 2^24 or 2^31",
-            *[observe(f"w{bits}", {"a": 2**bits - 1, "b": 2**bits - 1}) for bits in (8, 16, 24)],
-            observe("w30", {"a": 2**31 - 1, "b": 2**30}), read("b w8 b w16 b w24 b w30 a w30"),
-            hash_of("w8 w16 w24 w30"), f="none", m=7, c=1, h=[1, 31], window=1),
-    catches("run-int32-sums", **life(observe("a", {"x": 1500, "y": 1400, "z": 1}), hash_of("a"),
-                                     f="none", n=31)),
-    catches("run-float32-counts", **_close_race("none", 2**27, 1)),
-    catches("run-whole-counts", **_close_race("ln", 0.125, 0.125)),
-    case("run", "finest-counts", "x is not rounded before it is summed, or halves round up", "R2",
-         **_close_race("none", FINEST, FINEST)),
-    case("run", "close-logarithms", "ln or its sums lose digits", "R2",
-         **_close_race("ln", 10**8, 37)),
-    case("run", "close-ppmi", "PPMI's totals or products lose digits", "R2",
-         **_close_race("ppmi", 10**7, 3)),
-    case("run", "fractional-ppmi", "PPMI's totals are integers", None,
-         **_close_race("ppmi", 0.125, 0.125)),
-    in_run("totals-past-2^24", "a context's total is a float32, which stops counting",
-            observe("w", {"a": 2**24, "b": 2**24 + 16, "c": 2**26}), read(["a"] * 60),
-            observe("v", {"a": 1, "b": 1}), hash_of("v"), f="ppmi", c=1, window=1, h=[1, 31]),
-    in_run("huge-sums", "y loses its top bits in a sort, or PPMI's products overflow",
-            observe("a", {"x": 2**28 + 1, "y": 2**27, "z": 2**30}), hash_of("a"), f="none", c=1),
-    in_run("huge-ppmi", "PPMI's products overflow 64 bits", observe("a", {"x": 3 * 10**9}),
-            observe("b", {"y": 10**9, "z": 5}), hash_of("a b"), f="ppmi"),
-    in_run("tiny-h", "h is rounded, or held in 16 bits", PETS, _ALL_PETS, n=3, h=[333334, 10**6]),
-    in_run("whole-hn", "hn is computed in floats", PETS, hash_of("cat"), n=25, h=[7, 25]),
-    in_run("many-words", "wins or words are counted in 8 bits, or steps have a fixed table",
-            *_many_words(300), adapt(3, q=2), hash_of("w0 w256 w299"), m=7, n=15, h=[1, 5]),
-    in_run("many-contexts", "a PN's number is held in 8 bits, or tables do not grow",
-            observe("a", dict(zip(numbered(300), range(1, 301)))), read("w0 w256 w299"),
-            adapt(1), hash_of("a w256"), n=71, c=5, m=5),
-    in_run("wide-kcs", "a KC has room for 32, 64 or 256 PNs",
-            observe("a", dict(zip(numbered(303), [1 + k * k % 11 for k in range(303)]))),
-            hash_of("a"), m=301, n=5, c=260, h=[2, 5]),
-    in_run("many-kcs", "k, freq, a degree or the quota is held in 8 bits",
-            observe("a", {"x": 2, "y": 1}), adapt(999983, q=999979), read("p q"), hash_of("a"),
-            m=3, n=901, c=2, h=[3, 10]),
-    in_run("F-just-below-t", "F is compared with a tolerance, or in 32 bits",
-            PETS, adapt(314662, q=229941), m=8, n=907, c=3, h=[3, 10]),
-    in_run("F-equals-t", "F is compared in floats", PETS, adapt(31, q=54)),
-    in_run("V-on-the-cutoff", "Eq. 1 lacks its margin", observe("a", {"x": 1}), adapt(1),
-            m=2, n=2, h=[408, 1000]),
-    in_run("often-on-the-cutoff", "a sum of Eq. 1 is a float32", *_SEVEN_WORDS,
-            *[adapt(0, numbered(k)) for k in range(1, 8)], n=2, c=1, h=[2, 5], seed="1"),
-    _near_the_cutoff("V-just-above", h=[71447, 216845]),
-    _near_the_cutoff("V-just-below", h=[323623, 982211]),
-    in_run("empty-read", "reading no tokens empties the window", read("a"), read([]), read("b"),
-            hash_of("a b")),
-    in_run("odd-seed", "the seed is parsed as a double", seed=str(2**53 + 1)),
-    in_run("many-rounds", "state that is left over from an earlier round",
-            *[step for k in range(0, 90, 15) for step in (read(TEXT[k : k + 15]), adapt(3, q=2))],
-            hash_of(WORDS), n=61, c=3),
-    in_run("repeated-words", "a hash step drops repeats, or an empty step is skipped",
-            PETS, hash_of("cat dog cat"), hash_of([]), observe("new", {}), adapt(1),
-            hash_of("new")),
-    catches("no-words-are-all", **life(PETS, adapt(1, []), n=31)),
-    catches("wins-carried-over", **life(PETS, adapt(0, "cat dog"), adapt(0, "fish"), n=31)),
-    catches("degrees-before-feedback", **life(PETS, adapt(1), read("p q r s t u v w"), n=31)),
-    catches("observe-replaces", **life(observe("a", {"x": 2, "y": 3}), observe("a", {"x": 2}),
-                                       hash_of("a"), c=1)),
-    catches("observe-cuts", **life(read("a"), observe("b", {"a": 1}), read("c"), hash_of("a c"))),
-    catches("stale-after-read", **_cache_trial(read("cat fish cat fish cat"))),
-    catches("stale-after-observe", **_cache_trial(observe("cat", {"fish": 50}))),
-    catches("stale-after-empty-read", **_cache_trial(read("cat fish cat fish cat"), read([]))),
-    catches("stale-ppmi", **_cache_trial(read("the fish " * 9), f="ppmi")),
-    catches("stale-ppmi-observed", **_cache_trial(observe("fish", {"saw": 90}), f="ppmi")),
-    catches("stale-after-growth", **_cache_trial(observe("owl", {"hoot": 1}), m=8)),
-    catches("stale-in-window", **_cache_trial(read("dog dog"))),
-    catches("stale-unjudged", **_cache_trial(adapt(1, "cat"))),
-    case("run", "stale-after-growth-by-read", "cached hashes ignore a PN that a read grew", None,
-         **_cache_trial(read("? ? owl"), m=8, vocabulary=[*_ALL_PETS["words"], "owl"])),
-    case("run", "stale-after-unknown-read", "a read of unknown tokens marks the cache as fresh",
-         None,
-         **_cache_trial(read("cat fish cat fish cat"), read("?"), vocabulary=_ALL_PETS["words"])),
-    case("run", "stale-after-idle-round", "a round that deletes nothing marks the cache as fresh",
-         None, **_cache_trial(observe("cat", {"fish": 50}), adapt(0, "dog"))),
-    case("run", "stale-in-feedback", "feedback judges hashes from before the last read", None,
-         **_cache_trial(read("cat fish cat fish cat"), adapt(1))),
-    case("run", "twin-words", "a word is known by a part of it, or by a hash of its letters", None,
-         **life(read(TWINS), hash_of(TWINS), n=15)),
-    case("run", "twins-of-the-vocabulary", "the vocabulary is looked up by a key or a hash", None,
-         **life(read(TWINS), hash_of(TWINS[::2]), vocabulary=TWINS[::2], n=15)),
-    catches("last-batch-dropped", **evenly_split(514)),
-    catches("strongest-pns-only", **life(
-        observe("a", dict(zip(numbered(300), range(300, 0, -1)))), hash_of("a"),
-        m=300, n=31, c=1, h=[99, 100])),
-    catches("thread-order", **life(PETS, hash_of(["cat"] * 32 + ["fish"] * 32))),
-    catches("same-C-skipped", **life(PETS, adapt(3), adapt(1), m=8, n=10, c=3, seed="1")),
-    case("run", "same-C-and-t", "a round is skipped if C and t are the same, though a PN is new",
-         None,
-         **life(PETS, adapt(2), observe("the", {"hoot": 1}), adapt(2), m=8, n=8, c=3)),
-]
-# fmt: on
+def _restless(tuned: bool = False) -> list[Json]:
+    """Hundreds of small changes in a random order, with the same few questions among them."""
+    rng, words = SplitMix64(4), numbered(40)
+    steps = [read(words[:8])]
+    known = words[:8]
+
+    def some(how_many: int) -> list[str]:
+        return [known[k] for k in rng.sample(range(len(known)), how_many)]
+
+    for number in range(1, 321):
+        if number % 10 == 0:
+            known = words[: len(known) + 1]
+            steps.append(read(known[-1:]))
+        choices = [
+            read(some(2)),
+            observe(some(1)[0], dict.fromkeys(some(2), 1.5)),
+            adapt(2 + rng.next() % 4, some(5), q=2),
+            hash_of(some(1)),
+            hash_of(words[:4]),
+            hash_of(known[-4:]),
+        ]
+        if tuned:
+            choices += [{"op": "end-document"}, nearest(words[number % 2], 4)]
+            choices += [hash_counts({"w1": 2, "w20": 1})]
+        steps.append(choices[rng.next() % len(choices)])
+    return steps
+
+
+def _many_words(how_many: int) -> list[Json]:
+    """Words like real ones, each with two of 11 contexts. The later ones are unlike the first."""
+    lots = draws(how_many, 2**30)
+    return [
+        observe(word, {f"c{k * 6 // how_many}": 1 + draw % 5, f"d{draw % 25 // 5}": 1 + draw % 3})
+        for k, (word, draw) in enumerate(zip(made_up_words(how_many), lots))
+    ]
+
+
+def _hard_words(contexts: list[str]) -> list[Json]:
+    """Words whose KCs all tie, nearly tie, or are nearly all silent, and the question for them."""
+    lots = draws(len(contexts), 8)
+    rows: dict[str, dict[str, Any]] = {
+        "tied": dict.fromkeys(contexts, 3),
+        "close": {context: 10**6 + draw for context, draw in zip(contexts, lots)},
+        "lopsided": {**dict(zip(contexts, lots)), contexts[1]: 2**29},
+        "faint": {context: draw / 2**19 for context, draw in zip(contexts, lots)},
+        "rare": {contexts[-1]: 1},
+    }
+    return [*(observe(word, row) for word, row in rows.items()), hash_of(list(rows))]
+
+
+def _widest() -> Iterator[Json]:
+    steps = [read(far_apart(10000)), hash_of("a b c")]
+    mistake = "a window of fewer than 10,000 places"
+    yield case("widest-window", mistake, **life(*steps, window=10000, vocabulary=MARKED, n=31))
+
+    steps = [observe("a", {"x": 1, "y": 1}), adapt(999983, q=999979)]
+    steps += [observe("b", {"z": 1}), hash_of("a")]
+    mistake = "k, a degree or a KC's number is a signed 16-bit integer"
+    yield case("most-kcs", mistake, **life(*steps, m=2, n=MOST_KCS - 1, h=[850001, 1000000]))
+
+    steps = [observe("a", dict.fromkeys(numbered(200), 1)), adapt(1, q=2)]
+    mistake = "a round has room for 4,096 deletions"
+    yield case("many-deletions", mistake, **life(*steps, m=200, n=221, c=50, h=[2, 5]))
+
+    steps = [*[observe(word, {}) for word in numbered(MOST_PNS - 2)], read("a b"), adapt(1)]
+    yield case("most-words", "feedback has room for fewer than 10,100 words", **life(*steps, n=5))
+
+    tokens, words = across_blocks(BLOCKS)
+    steps = [read(tokens), hash_of(words[1:])]
+    mistake = "the window is lost between blocks of tokens"
+    yield case("blocks", mistake, **life(*steps, vocabulary=words, m=14, n=99))
+
+    contexts = numbered(MOST_PNS, "a-longer-word-")
+    steps = [read(contexts[:99] * 570 + contexts), hash_of([contexts[0], contexts[-1]])]
+    mistake = "room for fewer than 10,100 PNs, 65,536 tokens or 1 MB of request"
+    yield case("most-pns", mistake, **life(*steps, m=MOST_PNS - 21, n=3301, c=20, window=1))
+
+
+def _run() -> Iterator[Json]:
+    yield from _widest()
+
+    tokens, words = across_blocks(LONG_BLOCKS)
+    inputs = life(read(tokens), hash_of(words), vocabulary=words, m=9, n=99, window=1)
+    yield case("long-blocks", "the window is lost between blocks of tokens", "R13", **inputs)
+
+    mistake = "feedback leaves out some of many words, or counts some twice"
+    yield case("evenly-split", mistake, **_evenly_split(4102))
+
+    steps = _many_words(MOST_PNS)
+    everyone = hash_of([step["word"] for step in steps])
+    inputs = life(*steps, everyone, adapt(1), hash_of(everyone["words"][::50]), m=11, n=19, c=3)
+    mistake = "a word's number is narrow, a cache overflows, or feedback takes a sample"
+    yield case("most-words-hashed", mistake, **inputs)
+
+    contexts = numbered(MOST_PNS)
+    row = {context: 1 + draw for context, draw in zip(contexts, draws(MOST_PNS, 9))}
+    steps = [observe("a", row), hash_of("a"), adapt(1), hash_of("a")]
+    inputs = life(*steps, m=MOST_PNS, n=301, c=20)
+    yield case("most-contexts", "only some of a word's PNs are projected", **inputs)
+
+    for f, n, c in ("ln", USUAL_N, 20), ("ppmi", USUAL_N, 7), ("none", MOST_KCS, 2):
+        inputs = life(*_hard_words(numbered(200)), f=f, m=200, n=n, c=c, h=USUAL_H)
+        mistake = "among many KCs, ties or small differences are handled roughly"
+        yield case(f"hard-words-{f}", mistake, "R4", **inputs)
+
+    for f in "ln", "ppmi":
+        inputs = life(*_restless(), f=f, m=9, n=61, c=4)
+        yield case(f"restless-{f}", "a cache or an index misses a change", **inputs)
+
+    question = hash_of("a")
+    steps = [observe("a", {"b": 1, "c": 2}), question, *[observe("a", {"b": 1})] * 256, question]
+    steps += [read(["a", "c"] * 2**15), question]
+    mistake = "a cache's count of changes comes round again, in 8 or 16 bits"
+    yield case("round-numbers", mistake, **life(*steps, n=31, c=1, window=1))
+
+
+def _run_wired() -> Iterator[Json]:
+    contexts = numbered(USUAL_N)  # KC j has PN j alone, so that counts are y
+    rows = {name: [y_j / UNIT for y_j in y] for name, y in crowds(USUAL_N).items()}
+    steps = [observe(name, dict(zip(contexts, row))) for name, row in rows.items()]
+    M = [[j] for j in range(USUAL_N)]
+    inputs = wired_life(M, *steps, hash_of(list(rows)), f="none", m=USUAL_N, c=1, h=USUAL_H)
+    yield case("crowds", "winners are taken to be spread evenly", "R4", **inputs)
+
+    inputs = wired_life(connect(40, 61, 6, SplitMix64(0)), *_restless(), m=40, c=6)
+    yield case("restless", "a cache or an index misses a change", **inputs)
+
+
+def _run_tuned() -> Iterator[Json]:
+    inputs = tuned_life(*_restless(tuned=True), f="surprise", m=9, n=61, c=4, growth="random")
+    yield case("restless", "a cache or an index misses a change", **inputs)
+
+    steps = _many_words(MOST_PNS)
+    questions = nearest(steps[-1]["word"], 10), nearest(steps[0]["word"], MOST_PNS)
+    inputs = tuned_life(*steps, *questions, m=11, n=19, c=3)
+    yield case("most-words", "only some words are candidates", **inputs)
+
+    steps = _hard_words(numbered(200))
+    steps += [hash_counts(dict(step["contexts"])) for step in steps[:2]] + [nearest("close", 9)]
+    inputs = tuned_life(*steps, f="surprise", m=200, n=MOST_KCS, c=2, h=USUAL_H)
+    mistake = "among many KCs, ties or small differences are handled roughly"
+    yield case("hard-words", mistake, "R4", **inputs)
+
+    rng, contexts = SplitMix64(6), numbered(16)  # each word has half the contexts of "a"
+    halves = [[contexts[k] for k in rng.sample(range(16), 8)] for _ in range(600)]
+    steps = [observe(f"b{k}", dict.fromkeys(half, 1)) for k, half in enumerate(halves)]
+    steps += [observe("a", dict.fromkeys(contexts, 1)), nearest("a", 20)]
+    inputs = tuned_life(*steps, m=250, n=USUAL_N, c=1, h=USUAL_H)
+    yield case("close-race", SHORTLIST, **inputs)
+
+
+LARGE = {"run": _run, "run-wired": _run_wired, "run-tuned": _run_tuned}

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from fruitfly import SplitMix64
 
-from ..cases.catalogue import answered
+from ..cases.catalogue import answered, named
 from ..cases.random_requests import Draw
 from ..judging.outcomes import Outcome
 from ..judging.port_process import Port, ProtocolError
@@ -74,7 +74,7 @@ class _Witness:
         self.answers: list[Outcome] = []
 
     def ask(self, request: Json) -> Outcome | None:
-        return self.answer(answered("further question", request))
+        return self.answer(answered(named("further question", request)))
 
     def answer(self, case: Json) -> Outcome | None:
         self._port = self._port or self._start()

@@ -7,7 +7,7 @@ import time
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from ..broken import ALL_MISTAKES, broken
+from ..broken import MISTAKES, broken
 from ..judging.outcomes import Outcome, difference
 from ..reference import ALL_STAGES, OUTPUTS, Json
 
@@ -15,7 +15,7 @@ _PATIENCE = 60  # seconds; on a large case, trying every broken port could take 
 
 
 def suspects(
-    answered: list[Outcome], failure: Outcome, among: Iterable[str] = ALL_MISTAKES
+    answered: list[Outcome], failure: Outcome, among: Iterable[str] = MISTAKES
 ) -> list[str]:
     """The broken ports that give every one of these answers, of which `failure` is a wrong one.
 
@@ -43,7 +43,7 @@ def suspects(
 
     early_enough = ALL_STAGES[: ALL_STAGES.index(stage) + 1]
     try:
-        return [name for name in among if ALL_MISTAKES[name].stage in early_enough and fits(name)]
+        return [name for name in among if MISTAKES[name].stage in early_enough and fits(name)]
     except TimeoutError:
         return []
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from fruitfly import Fly
 
-from ..cases.catalogue import large_requests, stored_vectors
+from ..cases.catalogue import large_cases, stored_cases
 from ..cases.lives import REHEARSAL, life_request
 from ..cases.notation import adapt, hash_of, read, wired_life
 from ..cases.notation import life as small_life
@@ -43,10 +43,10 @@ def check_class(
 
     def checks() -> Iterator[Mismatch | None]:
         for stage in stages:
-            yield from (judge.check(case["request"]) for case in stored_vectors(stage))
+            yield from (judge.check(case["request"]) for case in stored_cases(stage))
         yield judge.check_other_methods(stages[0])
         for stage in stages:
-            yield from map(judge.check, large_requests(stage))
+            yield from (judge.check(case["request"]) for case in large_cases(stage))
         yield from map(judge.check, own)
         for stage in [] if skip_lives else stages:
             yield judge.check(life_request(stage, REHEARSAL))

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from fruitfly import SplitMix64
 
 from ...common.console import Progress, note
-from ..cases.catalogue import answered, large_vectors, stored_vectors
+from ..cases.catalogue import answered, large_cases, named, stored_cases
 from ..cases.lives import REHEARSAL, life_request
 from ..cases.random_requests import Draw, full_size, shrink
 from ..reference import ALL_STAGES, RUNS, STAGES, Json
@@ -65,22 +65,24 @@ class Examination:
         tally = self.tallies[stage]
         if self._args.overlap and stage in MEASURED:
             for request in overlap_requests(stage):
-                self._score(tally, self._ask(answered("ordinary text", request), _LARGE))
+                self._score(tally, self._ask(answered(named("ordinary text", request)), _LARGE))
             tally.finished = True
             return
-        for case in stored_vectors(stage):
+        for case in stored_cases(stage):
             self._score(tally, self._ask(case))
         if tally.verdict() == "UNSUPPORTED":
             return
         # Large cases take seconds, and would tell nothing about a port that fails small ones.
         complete = not any(other.verdict() == "FAIL" for other in self.tallies.values())
-        for case in large_vectors(stage) if complete else []:
-            self._score(tally, self._ask(case, _LARGE))
+        for case in large_cases(stage) if complete else []:
+            self._score(tally, self._ask(answered(case), _LARGE))
         for outcome in self._random(stage, randoms):
             self._score(tally, outcome)
         if self._args.full and (request_of_paper := full_size(stage)):
-            self._score(tally, self._ask(answered("the paper's size", request_of_paper), _FULL))
-        if stage in RUNS and getattr(self._args, "skip_lives", False):
+            self._score(
+                tally, self._ask(answered(named("the paper's size", request_of_paper)), _FULL)
+            )
+        if stage in RUNS and self._args.skip_lives:
             self.skipped_lives.append(stage)
         elif stage in RUNS and complete and not tally.failures:
             self._life(stage, tally)
@@ -88,7 +90,7 @@ class Examination:
 
     def _life(self, stage: str, tally: Tally) -> None:
         """The rehearsal times the port. It also holds the port to fruitfly.py as it is now."""
-        rehearsal = answered("rehearsal", life_request(stage, REHEARSAL))
+        rehearsal = answered(named("rehearsal", life_request(stage, REHEARSAL)))
         start = time.monotonic()
         outcome = self._ask(rehearsal, _LARGE)
         seconds = time.monotonic() - start
@@ -113,15 +115,15 @@ class Examination:
         progress = Progress(stage, how_many)
 
         def fails(request: Json) -> bool:
-            return bool(self._ask(answered("random", request)).wrong)
+            return bool(self._ask(answered(named("random", request))).wrong)
 
         for number in range(how_many):
             draw = Draw(rng.next)
-            outcome = self._ask(answered("random", draw.request(stage)), _LARGE)
+            outcome = self._ask(answered(named("random", draw.request(stage))), _LARGE)
             yield outcome
             if outcome.wrong:
                 small = shrink(stage, draw.choices, fails)
-                yield self._ask(answered(f"random, seed {seed}, shrunk", small))
+                yield self._ask(answered(named(f"random, seed {seed}, shrunk", small)))
                 break
             progress.update(number)
         progress.close()

@@ -6,10 +6,10 @@ import json
 import statistics
 from pathlib import Path
 
-from ..broken import ALL_MISTAKES
+from ..broken import MISTAKES
 from ..diagnosis.cutting import Cut, sizes_text
 from ..diagnosis.inquiry import Findings
-from ..diagnosis.suspects import parting, size, suspects
+from ..diagnosis.suspects import parting, size
 from ..reference import ALL_STAGES, RUNS, Json, level
 from .examination import Examination
 from .outcomes import Outcome, Tally, short
@@ -38,18 +38,9 @@ def result_of(exam: Examination, overlap: float | None, findings: Findings | Non
         "overlap": overlap,
         "skipped_lives": exam.skipped_lives,
         "stages": [_row(exam, row, tally) for row, tally in exam.tallies.items()],
-        "failure": first and _failure(exam, *first, findings or _unasked(exam, *first, overlap)),
+        "failure": first and _failure(exam, *first, findings or Findings(None, [], None)),
         "error": error,
     }
-
-
-def _unasked(exam: Examination, row: str, failure: Outcome, overlap: float | None) -> Findings:
-    """For a caller that cannot ask the port anything more: the cause that fits its answers."""
-    names = []
-    has_reply = exam.tallies[row].failures and not failure.got.get("unsupported")
-    if has_reply and not overlap and row in ALL_STAGES:
-        names = suspects(exam.answers(), failure)
-    return Findings(names[0] if len(names) == 1 else None, [], None)
 
 
 def _row(exam: Examination, row: str, tally: Tally) -> Json:
@@ -100,7 +91,7 @@ def _parting(outcome: Outcome) -> Json | None:
 
 
 def _cause(name: str) -> Json:
-    return {"name": name, "what": ALL_MISTAKES[name].what, "reading": ALL_MISTAKES[name].reading}
+    return {"name": name, "what": MISTAKES[name].what, "reading": MISTAKES[name].reading}
 
 
 def print_result(result: Json, failure: Outcome | None) -> None:

@@ -39,7 +39,7 @@ def examine(command, monkeypatch):
                 return json.loads(json.dumps(answer(request)))
 
         monkeypatch.setattr(check, "Port", FunctionPort)
-        monkeypatch.setattr(examination, "large_vectors", lambda stage: [])
+        monkeypatch.setattr(examination, "large_cases", lambda stage: [])
         skip = [] if lives or "--replay" in args else ["--skip-lives"]
         return command(*args, *skip, "--", "port")
 

@@ -27,7 +27,7 @@ def on_text(examine, tmp_path, monkeypatch):
     tokens = numbered(300) + zipf(numbered(300), 600)
     lines = [" ".join(tokens[k : k + 30]) for k in range(0, len(tokens), 30)]
     (tmp_path / "text").write_text("\n".join(lines), encoding="ascii")
-    monkeypatch.setattr(examination, "stored_vectors", lambda stage: [])
+    monkeypatch.setattr(examination, "stored_cases", lambda stage: [])
 
     def run(answer, *args):
         _, out, _ = examine(answer, "--json", "--corpus", "text", "--tokenized", *SMALL_FLY, *args)

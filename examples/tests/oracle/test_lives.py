@@ -35,7 +35,7 @@ def with_tiny_lives(examine, monkeypatch):
     def request(stage, size=None):
         return life_request(stage, TINY._replace(n=8) if size else TINY)
 
-    monkeypatch.setattr(examination, "stored_vectors", lambda stage: [])
+    monkeypatch.setattr(examination, "stored_cases", lambda stage: [])
     monkeypatch.setattr(examination, "life_request", request)
     monkeypatch.setattr(examination, "recorded", lambda stage: tiny(stage)[1])
     monkeypatch.setattr(inquiry, "_SEARCH", 0)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from examples.oracle.cases.catalogue import answered
+from examples.oracle.cases.catalogue import answered, named
 from examples.oracle.cases.notation import WTA, adapt, hash_of, life, nearest, read, tuned_life
 from examples.oracle.cases.random_requests import Draw
 from examples.oracle.cases.ranges import check_request
@@ -28,7 +28,7 @@ def failure(examine, port, stage):
 
 
 def outcome(port, request):
-    return Outcome(answered("case", request), port.answer(request))
+    return Outcome(answered(named("case", request)), port.answer(request))
 
 
 def test_the_smallest_size_is_measured_and_that_request_is_saved(examine):
@@ -40,8 +40,8 @@ def test_the_smallest_size_is_measured_and_that_request_is_saved(examine):
 
 def test_a_known_mistake_that_fits_every_case_is_not_named_for_its_neighbour(examine, monkeypatch):
     """On this one case, a port that sorts unstably from 41 KCs is the one that does from 17."""
-    [case] = [case for case in examination.stored_vectors(WTA) if case["name"] == "unstable-sort"]
-    monkeypatch.setattr(examination, "stored_vectors", lambda stage: [case])
+    [case] = [case for case in examination.stored_cases(WTA) if case["name"] == "unstable-sort"]
+    monkeypatch.setattr(examination, "stored_cases", lambda stage: [case])
 
     def unstable_above(size):
         def ranked(active, y):
@@ -67,7 +67,7 @@ def test_a_port_that_keeps_something_between_requests_is_told_so(examine):
 
 
 def test_a_crash_on_a_further_question_leaves_the_first_failure_as_it_is(examine):
-    known = [case["request"] for case in examination.stored_vectors("similarity")]
+    known = [case["request"] for case in examination.stored_cases("similarity")]
 
     def port(request):
         if request not in known:
@@ -146,8 +146,8 @@ def test_an_answer_that_belongs_elsewhere_is_recognised(parts, question, clue):
 def test_a_reply_of_any_shape_gets_its_clues_without_a_crash(junk):
     steps = PETS, hash_of("cat"), adapt(1), nearest("cat", 1)
     runs = [{"stage": "run-tuned", **tuned_life(*steps)}]
-    for request in runs + [examination.stored_vectors(s)[0]["request"] for s in ALL_STAGES]:
-        case = answered("case", request)
+    for request in runs + [examination.stored_cases(s)[0]["request"] for s in ALL_STAGES]:
+        case = answered(named("case", request))
         for key in case["reply"]:
             found = clues(Outcome(case, {**case["reply"], key: junk}))
             assert all(clue.endswith(".") for clue in found)

@@ -201,11 +201,11 @@ assert_same_hashes(winners)
 @pytest.fixture
 def same_fly(monkeypatch):
     """To be quick, a class gets no life, no large case, and only the shortest of the others."""
-    stored = class_check.stored_vectors
-    monkeypatch.setattr(class_check, "large_requests", lambda stage: [])
+    stored = class_check.stored_cases
+    monkeypatch.setattr(class_check, "large_cases", lambda stage: [])
     monkeypatch.setattr(
         class_check,
-        "stored_vectors",
+        "stored_cases",
         lambda stage: [c for c in stored(stage) if len(str(c)) < 4000],
     )
     return partial(assert_same_fly, skip_lives=True)

@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 from examples.oracle import make_vectors
-from examples.oracle.broken import ALL_MISTAKES, broken
-from examples.oracle.cases.catalogue import large_vectors, stored_vectors
+from examples.oracle.broken import MISTAKES, broken
+from examples.oracle.cases.catalogue import large_cases, stored_cases
 from examples.oracle.cases.random_requests import Draw, shrink
 from examples.oracle.cases.ranges import check_request
 from examples.oracle.diagnosis import suspects as diagnosis
@@ -21,7 +21,12 @@ from examples.tests.oracle.harmless import HARMLESS
 from fruitfly import SplitMix64
 
 HERE = Path(__file__).parents[2] / "oracle"
-stored, large = cache(stored_vectors), cache(large_vectors)
+stored = cache(stored_cases)
+
+
+@cache
+def large(stage):
+    return [make_vectors.vector(case, stage == "flatten") for case in large_cases(stage)]
 
 
 def failing(port, cases):
@@ -35,8 +40,9 @@ def random_requests(stage, how_many):
 
 @pytest.mark.parametrize("stage", ALL_STAGES)
 def test_the_vectors_have_not_drifted_from_the_module(stage):
-    on_disk = json.loads((HERE / "vectors" / f"{stage}.json").read_bytes())
-    assert difference(make_vectors.vectors(stage), on_disk) is None
+    for case in stored(stage):
+        new = {key: case[key] for key in ("name", "catches", "reading", "request")}
+        assert difference(make_vectors.vector(new), case) is None, case["name"]
 
 
 def test_the_vectors_are_small_and_cover_every_reading_but_back_tracing():
@@ -79,23 +85,23 @@ def test_the_large_and_the_random_cases_are_in_range(stage):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", ALL_MISTAKES)
+@pytest.mark.parametrize("name", MISTAKES)
 def test_a_mistake_is_caught_at_its_own_stage_and_no_other_is_blamed(name, monkeypatch):
     """The checker has these answers and more, so it can only name fewer causes than these do."""
-    port, stage = broken(name), ALL_MISTAKES[name].stage
+    port, stage = broken(name), MISTAKES[name].stage
     earlier = [case for other in ALL_STAGES[: ALL_STAGES.index(stage)] for case in stored(other)]
     answers = [Outcome(case, port.answer(case["request"])) for case in earlier]
     assert [answer.case["name"] for answer in answers if answer.wrong] == []
 
     cases = stored(stage)
     if name not in [case["name"] for case in cases]:
-        cases = cases + [case for case in large(stage) if case["name"] in ALL_MISTAKES]
+        cases = cases + [case for case in large(stage) if case["name"] in MISTAKES]
     answers += [Outcome(case, port.answer(case["request"])) for case in cases]
     [own] = [answer for answer in answers if answer.case["name"] == name]
     assert own.wrong
 
     monkeypatch.setattr(diagnosis, "_PATIENCE", math.inf)  # giving up would also return []
-    others = [other for other in ALL_MISTAKES if other != name]
+    others = [other for other in MISTAKES if other != name]
     assert suspects(answers, own, among=others) == []
 
 
@@ -130,7 +136,7 @@ def test_neighbours_from_a_shortlist_are_caught(stage, case):
             likely = sorted(hashes, key=lambda pair: -len(head.intersection(pair[1])))
             return super().nearest(a, likely[:128], topn)
 
-    vectors = [vector for vector in large_vectors(stage) if vector["name"] == case]
+    vectors = [vector for vector in large(stage) if vector["name"] == case]
     assert failing(Shortlisting(), vectors) == [case]
 
 
