@@ -7,21 +7,29 @@ from scipy import sparse
 
 from fruitfly import Fly
 
+from ..ports.counts import by_frequency
+
 
 def to_sparse(fly: Fly) -> Any:
     """A row of 0s and 1s per word, in the order of fly.counts."""
-    hashes = list(fly.hashes(fly.counts).values())
-    columns = [j for winners in hashes for j in winners]
-    starts = np.cumsum([0, *map(len, hashes)])
-    return sparse.csr_matrix((np.ones(len(columns)), columns, starts), (len(hashes), fly.n))
+    return _matrix(list(fly.hashes(fly.counts).values()), fly.n)
 
 
 def to_keyed_vectors(fly: Fly) -> Any:
-    """Words with an empty hash are left out, since gensim's cosine would be NaN."""
+    """The most frequent words come first, as gensim assumes.
+
+    Words with an empty hash are left out, since gensim's cosine would be NaN.
+    """
     from gensim.models import KeyedVectors
 
-    matrix, vectors = to_sparse(fly), KeyedVectors(fly.n)
-    rows = [k for k, size in enumerate(matrix.getnnz(axis=1)) if size]
-    words = list(fly.counts)
-    vectors.add_vectors([words[k] for k in rows], matrix[rows].astype(np.float32).toarray())
+    hashes = fly.hashes(by_frequency(fly))
+    words = [word for word in hashes if hashes[word]]
+    matrix, vectors = _matrix([hashes[word] for word in words], fly.n), KeyedVectors(fly.n)
+    vectors.add_vectors(words, matrix.astype(np.float32).toarray())
     return vectors
+
+
+def _matrix(hashes: list[list[int]], n: int) -> Any:
+    columns = [j for winners in hashes for j in winners]
+    starts = np.cumsum([0, *map(len, hashes)])
+    return sparse.csr_matrix((np.ones(len(columns)), columns, starts), (len(hashes), n))

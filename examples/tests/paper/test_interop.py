@@ -35,3 +35,10 @@ def test_gensim_gives_the_flys_neighbours(fly):
         ours = dict(fly.most_similar(word, topn=len(fly.counts)))
         del ours["alone"]
         assert dict(vectors.most_similar(word, topn=len(ours))) == pytest.approx(ours, abs=1e-6)
+
+
+def test_gensim_gets_the_most_frequent_words_first():
+    pytest.importorskip("gensim")
+    fly = Fly(n=100, window=1)
+    fly.read("rare some often some often last often often".split())
+    assert interop.to_keyed_vectors(fly).index_to_key == ["often", "some", "last", "rare"]
