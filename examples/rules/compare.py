@@ -6,11 +6,15 @@ Each --rules FILE is one rule to compare. The other flags are those of the comma
 from __future__ import annotations
 
 import argparse
+import csv
 import sys
 from collections.abc import Sequence
 from contextlib import ExitStack
+from importlib.util import find_spec
+from itertools import zip_longest
 from pathlib import Path
 from types import ModuleType
+from typing import Optional
 
 if not __package__:  # run by its path
     _file = Path(__file__).resolve()
@@ -28,10 +32,12 @@ from ..common.pairs import Pair, pair_words, pairs_from
 from ..common.settings import check_fly_arguments
 from ..common.spelling import spelling_of
 from ..common.spool import Spool
+from ..common.writing import check_output, first_bytes, is_standard_output, write_whole
 from ..ports.rules import blaming, warn_of_idle_rules, with_rules
-from .difference import COLUMNS, judge
+from .difference import COLUMNS, Judgement, judge
 
 _UNCHANGED = "unchanged"
+_Scores = dict[Optional[str], list[dict[int, float]]]  # by the file of rules, the seed and the pair
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -44,6 +50,8 @@ def _arguments(argv: Sequence[str] | None) -> argparse.Namespace:
     add("files", nargs="+", metavar="FILE", help=FILES_HELP)
     add("--pairs", required=True, metavar="FILE", help="rows of word, word, rating")
     add("--seeds", type=int, default=5, metavar="N", help="how many, counting up from --seed (5)")
+    add("--csv", metavar="FILE", help="write each seed's rho, in rows of rule, seed, rho")
+    add("--plot", metavar="FILE", help="draw the table, as .png or .svg")
     add_learning_arguments(parser)
     args = parser.parse_intermixed_args(argv, argparse.Namespace(demo=False))
     check_fly_arguments(parser, args)
@@ -53,11 +61,33 @@ def _arguments(argv: Sequence[str] | None) -> argparse.Namespace:
         parser.error("--seeds must be at least 2, since one seed cannot show how much is luck")
     if args.pairs == "-" and "-" in args.files:
         parser.error("standard input can hold only one of the text and the pairs")
+    if args.csv and is_standard_output(args.csv):
+        parser.error("standard output holds the table, so --csv needs a file's name")
+    if args.plot is not None and not find_spec("matplotlib"):
+        parser.error("--plot needs matplotlib: python3 -m pip install matplotlib")
     args.files = find_files(args.files)
+    first_seed = args.seed or 0
+    args.seeds = range(first_seed, first_seed + args.seeds)
     return args
 
 
 def _compare(args: argparse.Namespace) -> None:
+    inputs = [*args.files, args.pairs, *args.rules]
+    if args.csv is not None:
+        check_output(args.csv, "an earlier CSV of seeds", _is_our_csv, inputs)
+    if args.plot is not None:
+        from . import picture
+
+        picture.check(args.plot, [*inputs, args.csv])
+    rows = _print_table(*_run_rules(args))
+    if args.csv:
+        _write_csv(rows, args.seeds, args.csv)
+    if args.plot:
+        picture.draw(rows, args.plot)
+
+
+def _run_rules(args: argparse.Namespace) -> tuple[_Scores, list[float]]:
+    """The similarities that each rule gives to the pairs, and people's ratings of them."""
     modules: dict[str | None, ModuleType] = {None: fruitfly}  # by the file of rules
     for path in args.rules:
         with blaming(path):
@@ -82,7 +112,7 @@ def _compare(args: argparse.Namespace) -> None:
                 pairs, text = read(module) if path in own_tokens else usual
                 scores[path] = _scores(path or _UNCHANGED, module, text, pairs, args)
             warn_of_idle_rules(module)
-    _print_table(scores, ratings=[rating for _, _, rating in usual[0]])
+    return scores, [rating for _, _, rating in usual[0]]
 
 
 def _has_own_tokens(module: ModuleType, args: argparse.Namespace) -> bool:
@@ -97,9 +127,8 @@ def _scores(
         unknown = sorted(pair_words(pairs) - text.frequency.keys())
         example = f"; it lacks {unknown[0]!r}, for one" if unknown else ""
         raise ValueError(f"rho needs two pairs whose words are in the text{example}")
-    first_seed = args.seed or 0
     by_seed = []
-    for seed in range(first_seed, first_seed + args.seeds):
+    for seed in args.seeds:
         note(f"{name}: seed {seed}")
         seeded = argparse.Namespace(**vars(args) | {"seed": seed})
         fly = flies.new(seeded, text, pair_words(pairs), module)
@@ -112,7 +141,7 @@ def _scores(
     return by_seed
 
 
-def _print_table(scores: dict[str | None, list[dict[int, float]]], ratings: list[float]) -> None:
+def _print_table(scores: _Scores, ratings: list[float]) -> list[tuple[str, Judgement]]:
     every_run = [each for by_seed in scores.values() for each in by_seed]
     known = [k for k in range(len(ratings)) if all(k in each for each in every_run)]
     print(f"{len(known):,} of {len(ratings):,} pairs, {len(scores[None])} seeds\n")
@@ -121,9 +150,26 @@ def _print_table(scores: dict[str | None, list[dict[int, float]]], ratings: list
 
     print(f"| Rule | {' | '.join(COLUMNS)} |")
     print("|---|---|---|---|---|---|")
-    for path in runs:
-        cells = judge(runs[path], runs[None] if path else None, ratings).cells()
-        print(f"| {' | '.join([table_text(path or _UNCHANGED), *cells])} |")
+    rows = [(_UNCHANGED, judge(runs[None], None, ratings))]
+    rows += [(path, judge(runs[path], runs[None], ratings)) for path in runs if path]
+    for name, judgement in rows:
+        print(f"| {' | '.join([table_text(name), *judgement.cells()])} |")
+    return rows
+
+
+def _write_csv(rows: list[tuple[str, Judgement]], seeds: range, path: str) -> None:
+    """A rule that has no ρ gets empty cells."""
+    with write_whole(path) as file:
+        table = csv.writer(file, lineterminator="\n")
+        table.writerow(["rule", "seed", "rho"])
+        for name, judgement in rows:
+            if name.lstrip().startswith(tuple("=+-@")):  # a spreadsheet would run it as a formula
+                name = f"./{name}"
+            table.writerows([name, seed, rho] for seed, rho in zip_longest(seeds, judgement.rhos))
+
+
+def _is_our_csv(path: Path) -> bool:
+    return first_bytes(path).startswith(b"rule,seed,rho\n")
 
 
 if __name__ == "__main__":

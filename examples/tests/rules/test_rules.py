@@ -1,5 +1,6 @@
 """The shipped rules on the toy of §5.2, and the comparison on a made-up text."""
 
+import csv
 import math
 import random
 import statistics
@@ -11,7 +12,7 @@ import pytest
 import fruitfly
 from examples.ports.rules import with_rules
 from examples.rules import compare, larger_f_over, reversed_divergence
-from examples.rules.difference import difference
+from examples.rules.difference import Judgement, difference
 
 HERE = Path(compare.__file__).parent
 OTHER_LUCK = """
@@ -134,7 +135,8 @@ def table(tmp_path, monkeypatch, capsys):
 def test_the_table_has_the_modules_rho_and_a_true_verdict(table):
     upside_down = "def cosine(a, b): return -fruitfly.cosine(a, b)"
     idle = "def cutoff(V): return 0"
-    status, rows, err = table("--seed", 4, luck=OTHER_LUCK, upside=upside_down, idle=idle)
+    flags = "--seed", 4, "--csv", "seeds.csv"
+    status, rows, err = table(*flags, luck=OTHER_LUCK, upside=upside_down, idle=idle)
     rhos = []
     for seed in 4, 5, 6:
         fly = fruitfly.Fly(n=200, c=5, window=2, seed=seed)
@@ -145,6 +147,11 @@ def test_the_table_has_the_modules_rho_and_a_true_verdict(table):
     verdicts = [row[-1] for row in rows[1:]]
     assert verdicts == ["no clear difference", "worse", "the very same similarities"]
     assert "the rule cutoff was never called" in err
+    written = list(csv.DictReader(Path("seeds.csv").read_text().splitlines()))
+    rho_of = {(row["rule"], int(row["seed"])): float(row["rho"]) for row in written}
+    assert len(written) == 4 * 3
+    assert [rho_of["unchanged", seed] for seed in (4, 5, 6)] == pytest.approx(rhos)
+    assert [-rho_of["upside.py", seed] for seed in (4, 5, 6)] == pytest.approx(rhos)
 
 
 def test_the_text_is_read_once_and_again_only_for_a_rule_that_tokenizes(table, monkeypatch):
@@ -158,12 +165,39 @@ def test_the_text_is_read_once_and_again_only_for_a_rule_that_tokenizes(table, m
 
 
 def test_a_rule_that_leaves_no_rho_costs_only_its_own_row(table):
-    status, rows, _ = table(all_alike="def cosine(a, b): return 1")
+    Path("seeds.csv").write_bytes(b"rule,seed,rho\nan earlier run")
+    status, rows, _ = table("--csv", "seeds.csv", **{"=all_alike": "def cosine(a, b): return 1"})
     assert status == 0 and rows[0][1] and "rho is undefined" in rows[1][-1]
-    assert rows[1][0] == r"all\_alike.py"
+    assert rows[1][0] == r"=all\_alike.py"
+    assert Path("seeds.csv").read_text().endswith("\n./=all_alike.py,2,\n")  # and no formula
 
 
 def test_a_faulty_rule_is_refused_before_the_text_is_read(table):
     status, rows, err = table(typo="def cutof(V): return 1")
     assert (status, rows) == (1, [])
     assert err.startswith("error: typo.py: cutof is not a step")
+
+
+@pytest.mark.parametrize(("flag", "name"), [("--csv", "marks.csv"), ("--plot", "photo.png")])
+def test_someones_file_is_not_overwritten(table, flag, name):
+    if flag == "--plot":
+        pytest.importorskip("matplotlib")
+    Path(name).write_text("mine")
+    status, rows, err = table(flag, name, luck=OTHER_LUCK)
+    assert (status, rows, Path(name).read_text()) == (1, [], "mine")
+    assert err.startswith(f"error: will not overwrite {name}")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["rules.png", "rules.svg"])
+def test_the_picture_has_the_tables_numbers_and_may_be_drawn_again(table, name):
+    picture = pytest.importorskip("examples.rules.picture")
+    worse = Judgement([0.1, 0.3], (-0.3, -0.4, -0.2), "worse")
+    rows = [("unchanged", Judgement([0.4, 0.6])), ("$^$.py", worse), ("no rho", Judgement([]))]
+    left, right = picture.draw(rows, name).axes
+    assert [label.get_text() for label in left.get_yticklabels()] == [name for name, _ in rows]
+    assert left.lines[1].get_xydata().tolist() == [[0.1, 1], [0.3, 1]]
+    assert right.lines[0].get_xydata().tolist() == [[-0.4, 1], [-0.3, 1], [-0.2, 1]]
+    earlier = Path(name).read_bytes()
+    assert table("--plot", name, luck=OTHER_LUCK)[0] == 0
+    assert Path(name).read_bytes() != earlier
