@@ -10,7 +10,7 @@ random wiring, and remembers the few cells that fire hardest: the word's hash.
 >>> fly.read(tokenize("Every hungry cat eats meat. Every hungry dog eats meat."))
 >>> fly.read(tokenize("A grand piano plays music. A grand organ plays music."))
 >>> fly.counts["cat"]
-{'every': 1, 'hungry': 1, 'eats': 1, 'meat': 1}
+{'hungry': 1, 'every': 1, 'eats': 1, 'meat': 1}
 >>> len(fly.hash("cat"))  # 8% of 4,000 cells
 320
 >>> fly.most_similar("cat", topn=1), fly.most_similar("piano", topn=1)
@@ -39,7 +39,8 @@ t         t, disconnect           the ratio at which connections are deleted
 ρ         spearman                rank correlation with people's ratings
 
 The file runs §4, §5.1, §5.2 and §8, and then §6, whose class Fly calls them all.
-Read down to the line "The paper ends here". What follows it is our own.
+If time is short, read §5.1 and §5.2, and then Fly.read, Fly.trace and Fly.adapt.
+What follows the line "The paper ends here" is our own.
 
 A comment marked R1 to R15 says how we read the paper where it leaves a choice, or
 where we depart from it. The project's examples/readings.md gives the reasons.
@@ -55,6 +56,7 @@ import json
 import math
 import os
 import re
+import reprlib
 import shutil
 import sys
 import unicodedata
@@ -62,12 +64,13 @@ from array import array
 from bisect import bisect_left, bisect_right
 from collections import Counter, deque
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from fractions import Fraction
-from functools import cached_property, partial
+from functools import cache, cached_property
 from numbers import Integral, Real
 from pathlib import Path
 from types import MappingProxyType
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, BinaryIO, NamedTuple, TypeVar
 
 # fmt: off
 __all__ = [
@@ -85,7 +88,6 @@ __all__ = [
 Counts = dict[str, dict[str, float]]  # word -> context -> count
 Wiring = list[list[int]]  # KC -> the PNs that feed it, ascending
 Flattening = Callable[[float, float, float, float], float]  # see flatten
-_Counting = Callable[[Counts, str, list[str]], None]  # see count
 _Meaning = TypeVar("_Meaning")  # a hash, or another model's vector
 
 # §6: the settings that the authors' grid search chose.
@@ -133,22 +135,25 @@ def most_frequent(tokens: Iterable[str], k: int, keep: Iterable[str] = ()) -> li
     return [word for word in ranked if word in chosen]
 
 
-def count(counts: Counts, word: str, before: Iterable[str]) -> None:
+def count(
+    counts: Counts, word: str, before: Iterable[str | None], weights: Sequence[float] = ()
+) -> None:
     """§4: a word meets the words in the window before it, and they meet it.
 
-    Doing this at each token counts the whole ±window without looking ahead.
+    Doing this at each token counts the whole ±window without looking ahead. `before`
+    starts with the nearest word. A meeting counts 1, or the weight for its distance.
 
     >>> counts = {}
-    >>> count(counts, "cats", before=[])
     >>> count(counts, "meow", before=["cats"])
     >>> counts
-    {'cats': {'meow': 1}, 'meow': {'cats': 1}}
+    {'meow': {'cats': 1}, 'cats': {'meow': 1}}
     """
     row = counts.setdefault(word, {})
-    for context in before:
-        row[context] = row.get(context, 0) + 1
-        other = counts.setdefault(context, {})
-        other[word] = other.get(word, 0) + 1
+    for context, weight in zip(before, weights or itertools.repeat(1)):
+        if context is not None:  # R13: None keeps the place of a word outside the vocabulary
+            row[context] = row.get(context, 0) + weight
+            other = counts.setdefault(context, {})
+            other[word] = other.get(word, 0) + weight
 
 
 # === §5.1 The raw fruit fly ==================================================
@@ -252,14 +257,6 @@ def expand(M: Wiring, degree: list[int], c: int, rng: SplitMix64, growth: str = 
     >>> expand(M, degree, c=2, rng=SplitMix64(0))  # the lot falls on KC 1, then on KC 0
     >>> M, degree
     ([[0, 4], [2, 4], [0, 3], [1, 2], [1, 3], [2, 3]], [2, 2, 3, 3, 2])
-
-    With growth="random", a full KC gives up a random PN instead. Here the quota is 1.
-    The lot falls on KC 1, and then on PN 0, although PN 1 is better connected:
-
-    >>> M = [[1, 2], [0, 1]]
-    >>> expand(M, [1, 2, 1], c=2, rng=SplitMix64(0), growth="random")
-    >>> M
-    [[1, 2], [1, 3]]
     """
     _check_growth(growth)
     n = len(M)
@@ -269,7 +266,7 @@ def expand(M: Wiring, degree: list[int], c: int, rng: SplitMix64, growth: str = 
         if len(M[j]) == c:
             if growth == "richest":  # R8: as in the authors' program; the lower PN on a tie
                 loser = max(M[j], key=degree.__getitem__)
-            else:
+            else:  # growth == "random", which is in "Beyond the paper"
                 [loser] = rng.sample(M[j], 1)
             M[j].remove(loser)
             degree[loser] -= 1
@@ -518,15 +515,12 @@ def learn(
     3
     """
     t = _threshold(t)
-    text = _Text(tokens, every)
     rounds = []
-    while not text.has_ended:
-        fly.read(text.next_stretch())  # count, and expand for each new word
-        if text.round_is_due():
-            if measure is not None:
-                measure(text.tokens_read)  # hash, and evaluate
-            if t > 0:  # R12: t = 0 is the fly without feedback
-                rounds.append(fly.adapt(t))  # analyse the hashes, and disconnect
+    for tokens_read in _read_with_pauses(fly, tokens, every):  # count, and expand for new words
+        if measure is not None:
+            measure(tokens_read)  # hash, and evaluate
+        if t > 0:  # R12: t = 0 is the fly without feedback
+            rounds.append(fly.adapt(t))  # analyse the hashes, and disconnect
     return rounds
 
 
@@ -547,7 +541,7 @@ def evaluate(fly: Fly, pairs: Iterable[tuple[str, str, float]]) -> Evaluation:
     """
     pairs = list(pairs)
     words = [word for a, b, _ in pairs for word in (a, b) if word in fly]
-    return correlate(_many_hashes(fly, words), cosine, pairs)
+    return correlate(fly.hashes(words), cosine, pairs)
 
 
 def correlate(
@@ -645,8 +639,8 @@ class Fly:
     contexts        those that get their PNs at birth (see "Beyond the paper")
     weights         what a context counts at each distance (see "Beyond the paper")
 
-    The settings, `counts`, `pns` (context -> PN) and `M` are there to be looked at,
-    not assigned to.
+    The settings are fixed at birth. `counts`, `pns` (context -> PN) and `M` are there
+    to be looked at, and change through the methods.
 
     The cat of §5.1 again, in Figure 1's fly:
 
@@ -657,6 +651,17 @@ class Fly:
     >>> fly.pns, fly.hash("cat"), fly.hash("dog")
     ({'meow': 0, 'run': 1, 'bark': 2}, [0, 1], [1, 3])
     """
+
+    f: str | Flattening
+    n: int
+    c: int
+    h: float | Fraction
+    window: int
+    seed: int
+    vocabulary: frozenset[str] | None
+    growth: str
+    contexts: tuple[str, ...] | None
+    weights: tuple[float, ...] | None
 
     def __init__(
         self,
@@ -673,26 +678,17 @@ class Fly:
         contexts: Iterable[str] | None = None,
         weights: Iterable[float] | None = None,
     ) -> None:
-        given = _checked_settings(
-            f, m, n, c, h, window, seed, vocabulary, growth, contexts, weights
-        )
-        self.f = given.f
-        self.n = given.n
-        self.c = given.c
-        self.h = given.h
-        self.window = given.window
-        self.seed = given.seed
-        self.vocabulary = given.vocabulary
-        self._ours = _Ours(given.growth, given.contexts, given.weights)
-
+        settings = _checked_settings(locals())
+        m = settings.pop("m")  # the one that does not stay as it is
+        vars(self).update(settings)
         self.counts: Counts = {}
-        self.pns = {context: i for i, context in enumerate(given.contexts or ())}
-        self._context_totals: list[float] = [0] * given.m
-        self._recent: deque[str | None] = deque(maxlen=self.window)  # the last tokens read
-        self._hashes: dict[str, Sequence[int]] = {}  # remembered until the fly changes
+        self.pns = {context: i for i, context in enumerate(self.contexts or ())}
+        self._recent: deque[str | None] = deque(maxlen=self.window)  # the nearest token first
         self._rng = SplitMix64(self.seed)
         # R6: the first m PNs are wired at birth, since a KC needs some to draw from.
-        self._wire(connect(self.m, self.n, self.c, self._rng))
+        self.M = connect(m, self.n, self.c, self._rng)
+        self._degree = connectivity(self.M, m)
+        self.remembered: dict[str, Sequence[int]] = {}  # hashes, until the fly changes
 
     @property
     def m(self) -> int:
@@ -703,7 +699,7 @@ class Fly:
         >>> fly.m
         3
         """
-        return len(self._context_totals)
+        return len(self._degree)
 
     def read(self, tokens: Iterable[str]) -> None:
         """§4 and §5.1: slide the window along the text, and grow a PN for each new word.
@@ -714,26 +710,25 @@ class Fly:
         >>> fly.counts
         {'cats': {'meow': 1}, 'meow': {'cats': 1, 'run': 1}, 'run': {'meow': 1}}
         """
-        meet = _with_our_additions(self, count)  # §4's count, with the totals that PPMI needs
-        with _RepairIfInterrupted(self):  # this is for Ctrl-C, and no part of the algorithm
-            for word in map(_word, _words(tokens)):  # R13: windows run on from call to call
-                if self.vocabulary is not None and word not in self.vocabulary:
-                    self._recent.append(None)  # R13: an unknown word keeps its place
-                    continue
-                self._hashes.clear()
-                self._pn(word)
-                before = [context for context in self._recent if context is not None]
-                meet(self.counts, word, before)
-                self._recent.append(word)
+        weights = self.weights or [1] * self.window
+        for word in map(_word, _words(tokens)):  # R13: windows run on from call to call
+            known = self.vocabulary is None or word in self.vocabulary
+            if known:
+                self._forget()
+                self._recruit(word)
+                count(self.counts, word, list(self._recent), weights)
+            self._recent.appendleft(word if known else None)
 
-    def _pn(self, context: str) -> int:
+    def _recruit(self, context: str) -> None:
         """R6: a new context takes the next PN, which is grown if none is left."""
         if context not in self.pns:
             if len(self.pns) == self.m:
-                expand(self.M, self._degree, self.c, self._rng, self._ours.growth)
-                self._context_totals.append(0)
+                try:
+                    expand(self.M, self._degree, self.c, self._rng, self.growth)
+                except BaseException:  # such as Ctrl-C: the half-grown PN goes
+                    self.rewire([i for i in M_j if i < self.m] for M_j in self.M)
+                    raise
             self.pns[context] = len(self.pns)
-        return self.pns[context]
 
     def observe(self, word: str, contexts: Mapping[str, float]) -> None:
         """Add counts of your own, from any kind of context. A count of 0 is ignored.
@@ -746,13 +741,11 @@ class Fly:
         """
         word = _word(word)
         seen = _observations(contexts)
-        with _RepairIfInterrupted(self):
-            self._hashes.clear()
-            row = self.counts.setdefault(word, {})
-            for context, c_i in seen.items():
-                i = self._pn(context)
-                row[context] = row.get(context, 0) + c_i
-                self._context_totals[i] += c_i
+        self._forget()
+        row = self.counts.setdefault(word, {})
+        for context, c_i in seen.items():
+            self._recruit(context)
+            row[context] = row.get(context, 0) + c_i
 
     def trace(self, word: str) -> Trace:
         """All of §5.1 for one word, with each value on the way.
@@ -769,7 +762,7 @@ class Fly:
         counts: list[float] = [0] * self.m
         for context, c_i in row.items():
             counts[self.pns[context]] = c_i
-        x = flatten(counts, self.f, self._context_totals)
+        x = flatten(counts, self.f, self._totals_if_needed())
         _check_exact_sums(max(map(abs, x)), self.c, word)
         y = project(x, self.M)
         winners = winner_takes_all(y, self.h)
@@ -784,7 +777,7 @@ class Fly:
         >>> fly.hash("cat")
         [1]
         """
-        return list(_many_hashes(self, [word])[word])
+        return self.hashes([word])[word]
 
     def hashes(self, words: Iterable[str]) -> dict[str, list[int]]:
         """Each word's hash. The methods below ask here, so a faster fly overrides this one.
@@ -795,11 +788,11 @@ class Fly:
         >>> fly.hashes(["cats", "meow"])
         {'cats': [1], 'meow': [0]}
         """
-        found = {}
+        found, kcs = {}, _kc_numbers(self.n)
         for word in _words(words):
-            if word not in self._hashes:
-                self._hashes[word] = array("i", self.trace(word).winners)
-            found[word] = list(self._hashes[word])
+            if word not in self.remembered:
+                self.remembered[word] = array("i", self.trace(word).winners)
+            found[word] = [kcs[j] for j in self.remembered[word]]
         return found
 
     def adapt(self, t: float | Fraction, words: Iterable[str] | None = None) -> Feedback:
@@ -822,8 +815,7 @@ class Fly:
         """
         t = _threshold(t)
         M = self.M
-        # R9: each distinct word counts once. _many_hashes is self.hashes in less memory.
-        hashes = _many_hashes(self, self.counts if words is None else words)
+        hashes = self.hashes(self.counts if words is None else words)  # R9: each word once
         P = observed_activation(hashes.values(), self.n)
         V = [kl_divergence(P_j, self.h) for P_j in P]
         C = most_divergent(V)
@@ -842,13 +834,8 @@ class Fly:
         [[0, 2], []]
         """
         wiring = _checked_wiring(M, self.m, self.n, self.c)
-        with _RepairIfInterrupted(self):
-            self._wire(wiring)
-
-    def _wire(self, M: Wiring) -> None:
-        self.M = M
-        self._degree = connectivity(M, self.m)
-        self._hashes.clear()
+        self._forget()
+        vars(self).update(M=wiring, _degree=connectivity(wiring, self.m))  # both, or neither
 
     def similarity(self, a: str, b: str) -> float:
         """The cosine of two words' hashes, from 0 to 1.
@@ -858,7 +845,7 @@ class Fly:
         >>> fly.similarity("cat", "dog")
         1.0
         """
-        hashes = _many_hashes(self, [a, b])
+        hashes = self.hashes([a, b])
         return cosine(hashes[a], hashes[b])
 
     def most_similar(self, word: str, topn: int = 10) -> list[tuple[str, float]]:
@@ -870,8 +857,8 @@ class Fly:
         [('dog', 1.0), ('fox', 1.0)]
         """
         topn = _whole("topn", topn, 0)
-        winners = _many_hashes(self, [word])[word]
-        others = _many_hashes(self, [other for other in self.counts if other != word])
+        winners = self.hash(word)
+        others = self.hashes([other for other in self.counts if other != word])
         return neighbours(winners, others)[:topn]
 
     def labels(self, kc: int) -> list[str]:
@@ -903,22 +890,21 @@ class Fly:
         k = _whole("k", k, 0)
         ignored = set(_words(ignore))
         names = {i: context for context, i in self.pns.items() if context not in ignored}
-        hashes = _many_hashes(self, words)
+        hashes = self.hashes(words)
         tops = [back_trace(winners, self.M, names, k) for winners in hashes.values()]
         return [(names[i], connections) for i, connections in shared(tops).items()]
 
     # === The paper ends here. The rest of the file is our own. ===============
 
-    # A subclass may use these three names for its own ends, so the fly itself looks in _ours.
-    growth = cached_property(lambda self: self._ours.growth)
-    contexts = cached_property(lambda self: self._ours.contexts)
-    weights = cached_property(lambda self: self._ours.weights)
+    def __setattr__(self, name: str, value: object) -> None:
+        if name in _SETTINGS:
+            raise AttributeError(f"{name} is a setting, and is fixed when a fly is made")
+        super().__setattr__(name, value)
 
-    @cached_property
-    def _ours(self) -> _Ours:
-        """Only an old pickle lacks this. It holds all three settings, or is older than they are."""
-        pickled = [vars(self)[name] for name in _Ours._fields if name in vars(self)]
-        return _Ours(*pickled) if len(pickled) == 3 else _Ours()
+    def _forget(self) -> None:
+        """Hashes and totals follow from the rest of the fly, so each change begins here."""
+        self.remembered.clear()
+        vars(self).pop("context_totals", None)
 
     def hash_counts(self, contexts: Mapping[str, float]) -> list[int]:
         """The hash of any counts, such as a sentence's. The fly does not change.
@@ -946,7 +932,7 @@ class Fly:
         """
         self._recent.clear()
 
-    @property
+    @cached_property
     def context_totals(self) -> list[float]:
         """For each PN, its context's count summed over all words.
 
@@ -956,12 +942,16 @@ class Fly:
         >>> fly.context_totals
         [15, 13, 0]
         """
-        totals: list[float] = vars(self).get("context_totals", list(self._context_totals))
+        totals: list[float] = [0] * self.m
+        for row in self.counts.values():
+            for context, c_i in row.items():
+                totals[self.pns[context]] += c_i
         return totals
 
-    @context_totals.setter
-    def context_totals(self, own: Any) -> None:  # a subclass may use this name too
-        vars(self)["context_totals"] = own
+    def _totals_if_needed(self) -> list[float] | None:
+        """The totals cost a pass over all counts, and the paper's `flatten` does without."""
+        is_the_papers = self.f == "ln" and flatten.__module__ == __name__
+        return None if is_the_papers else self.context_totals
 
     def unconnected(self) -> list[str]:
         """The contexts that feed no KC, and so play no part in any hash.
@@ -984,23 +974,21 @@ class Fly:
         f = getattr(self.f, "__name__", self.f)
         settings = f"f={f} m={self.m} n={self.n} c={self.c} h={self.h}"
         settings += f" window={self.window} seed={self.seed}"
-        if self._ours.growth != "richest":
-            settings += f" growth={self._ours.growth}"
-        if self._ours.weights is not None:
+        if self.growth != "richest":
+            settings += f" growth={self.growth}"
+        if self.weights is not None:
             settings += " weighted"
         return f"<{type(self).__name__} {settings}, knowing {len(self.counts):,} words>"
 
     def state(self) -> dict[str, Any]:
         """A copy of the whole fly, in the dicts and lists that `save` writes as JSON.
 
-        >>> fly = Fly(m=2, n=3, c=1)
-        >>> fly.read(["cats", "meow"])
-        >>> fly.state()["contexts"]
-        ['cats', 'meow']
+        >>> Fly(m=2, n=3, c=1).state()["M"]
+        [[1], [0], [1]]
         """
-        state: dict[str, Any] = {
+        return {
             "format": "fruitfly",
-            "version": 1,
+            "version": 2,
             "f": self.f if isinstance(self.f, str) else None,
             "m": self.m,
             "n": self.n,
@@ -1010,56 +998,46 @@ class Fly:
             "seed": str(self.seed),  # 64 bits do not fit every JSON reader's numbers
             "generator": str(self._rng.state),
             "vocabulary": None if self.vocabulary is None else sorted(self.vocabulary),
-            "recent": list(self._recent),
+            "growth": self.growth,
+            "contexts_at_birth": None if self.contexts is None else len(self.contexts),
+            "weights": None if self.weights is None else list(self.weights),
+            "recent": list(reversed(self._recent)),
             "contexts": list(self.pns),
-            "context_totals": list(self._context_totals),
+            "context_totals": list(self.context_totals),
             "M": [list(M_j) for M_j in self.M],
             "counts": {word: dict(row) for word, row in self.counts.items()},
         }
-        if self.f == "surprise" or self._ours != _Ours():  # else older copies can open it too
-            growth, contexts, weights = self._ours
-            state.update(version=2, growth=growth)
-            state["contexts_at_birth"] = None if contexts is None else len(contexts)
-            state["weights"] = None if weights is None else list(weights)
-        return state
 
     @classmethod
     def from_state(cls, state: Mapping[str, Any], f: Flattening | None = None) -> Fly:
         """Go on from `state`. A fly that had a function for f needs it again.
 
-        >>> fly = Fly(m=2, n=3, c=1)
-        >>> fly.read(["cats", "meow"])
-        >>> Fly.from_state(fly.state()).counts
-        {'cats': {'meow': 1}, 'meow': {'cats': 1}}
+        >>> Fly.from_state(Fly(m=2, n=3, c=1).state()).M
+        [[1], [0], [1]]
         """
-        saved = _checked_state(state, f)
-        fly = cls(**saved.settings)  # its own methods rebuild it, so a subclass sees it happen
-        fly.pns = {context: i for i, context in enumerate(saved.contexts)}
-        fly._context_totals = [0] * len(saved.context_totals)
-        fly.rewire(saved.M)
-        for word, row in saved.counts.items():
-            try:
+        fly = cls(**_checked_state(state, f))
+        fly.pns = {_word(context): i for i, context in enumerate(state["contexts"])}
+        fly._degree = [0] * state["m"]
+        fly.rewire(state["M"])
+        with _as_value_error():
+            for word, row in state["counts"].items():
                 fly.observe(word, row)
-            except TypeError as error:
-                raise ValueError(str(error)) from None
-        _check_totals(saved.context_totals, fly._context_totals)
-        fly._context_totals = saved.context_totals  # as first summed, to the last bit
-        fly._recent.extend(saved.recent)
-        fly._rng.state = saved.generator
+            _check_totals(state["context_totals"], fly.context_totals)
+        fly._recent.extendleft(state["recent"])
+        fly._rng.state = int(state["generator"])
         return fly
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the whole fly as JSON. If that fails, an earlier file stays whole.
 
         >>> import tempfile
-        >>> fly = Fly(m=2, n=3, c=1)
-        >>> fly.read(["cats", "meow"])
         >>> with tempfile.TemporaryDirectory() as folder:
-        ...     fly.save(f"{folder}/fly.json")
-        ...     Fly.load(f"{folder}/fly.json").counts
-        {'cats': {'meow': 1}, 'meow': {'cats': 1}}
+        ...     Fly(m=2, n=3, c=1).save(f"{folder}/fly.json")
+        ...     Fly.load(f"{folder}/fly.json").M
+        [[1], [0], [1]]
         """
-        _write_whole(path, json.dumps(_method(self, "state")(), separators=(",", ":")))
+        with safe_writing(path) as file:
+            file.write(json.dumps(self.state(), separators=(",", ":")).encode())
 
     @classmethod
     def load(cls, path: str | os.PathLike[str], f: Flattening | None = None) -> Fly:
@@ -1139,36 +1117,8 @@ def distance_weights(window: int) -> tuple[float, ...]:
 
     >>> distance_weights(4)
     (1.0, 0.70703125, 0.578125, 0.5)
-    >>> fly = Fly(window=4, weights=distance_weights(4))
-    >>> fly.read("cats meow and cats run".split())
-    >>> fly.counts["run"]["cats"]  # one place away, and four
-    1.5
     """
     return tuple(round(256 / math.sqrt(d)) / 256 for d in range(1, window + 1))
-
-
-def _with_our_additions(fly: Fly, count: _Counting) -> _Counting:
-    """`count`, made to keep each context's total, and to use the fly's weights if it has any."""
-
-    def plain(counts: Counts, word: str, before: list[str]) -> None:
-        count(counts, word, before)
-        fly._context_totals[fly.pns[word]] += len(before)
-        for context in before:
-            fly._context_totals[fly.pns[context]] += 1
-
-    def weighted(counts: Counts, word: str, before: list[str]) -> None:
-        row = counts.setdefault(word, {})
-        totals, i = fly._context_totals, fly.pns[word]
-        for context, weight in zip(reversed(fly._recent), weights):  # the nearest first
-            if context is not None:
-                row[context] = row.get(context, 0) + weight
-                other = counts[context]
-                other[word] = other.get(word, 0) + weight
-                totals[fly.pns[context]] += weight
-                totals[i] += weight
-
-    weights = fly._ours.weights or ()
-    return weighted if weights else plain
 
 
 # The best settings that our own search found. They leave the size open: use
@@ -1183,11 +1133,7 @@ TUNED: Mapping[str, Any] = MappingProxyType(
 
 
 class SplitMix64:
-    """Steele, Lea & Flood's generator, which is short enough to copy into any port.
-
-    >>> hex(SplitMix64(0).next())
-    '0xe220a8397b1dcdaf'
-    """
+    """Steele, Lea & Flood's generator, which is short enough to copy into any port."""
 
     def __init__(self, state: int) -> None:
         self.state = state
@@ -1195,8 +1141,8 @@ class SplitMix64:
     def next(self) -> int:
         """The next 64 bits.
 
-        >>> SplitMix64(1234567).next()
-        6457827717110365317
+        >>> hex(SplitMix64(0).next())
+        '0xe220a8397b1dcdaf'
         """
         mask = 2**64 - 1
         z = self.state = (self.state + 0x9E3779B97F4A7C15) & mask
@@ -1219,7 +1165,7 @@ class SplitMix64:
         return [pool[place] for place in drawn]
 
 
-# === Appendix: spelling, pauses, batches, methods and reprs ==================
+# === Appendix: spelling, pauses, memory and reprs ============================
 
 
 def _one_spelling(text: str) -> str:
@@ -1239,65 +1185,40 @@ def _one_spelling(text: str) -> str:
     return unicodedata.normalize("NFC", text)
 
 
-class _Text:
-    """The tokens of `learn`, handed out from one pause to the next."""
-
-    def __init__(self, tokens: Iterable[str], every: int | Iterable[int] | None) -> None:
-        self._tokens = iter(_words(tokens))
-        self._ends_with_a_round = not isinstance(every, Iterable)
-        self._pauses: Iterator[int] = iter(())
-        if isinstance(every, Iterable):
-            positions = {_whole("a position in every", at, 0, sys.maxsize) for at in every}
-            self._pauses = iter(sorted(positions))
-        elif every is not None:
-            interval = _whole("every", every, 1, sys.maxsize)
-            self._pauses = itertools.count(interval, interval)
-        self.tokens_read, self.has_ended = 0, False
-
-    def next_stretch(self) -> Iterator[str]:
-        self._length = next(self._pauses, sys.maxsize) - self.tokens_read
-        self._counter = itertools.count(1)  # never 0, so compress lets every token through
-        return itertools.compress(itertools.islice(self._tokens, self._length), self._counter)
-
-    def round_is_due(self) -> bool:
-        """Ask once after each stretch. One that falls short of its pause is the last."""
-        taken = next(self._counter) - 1
-        just_had_a_round = taken == 0 and self.tokens_read > 0
-        self.tokens_read += taken
-        self.has_ended = taken < self._length
-        return not self.has_ended or (self._ends_with_a_round and not just_had_a_round)
+def _read_with_pauses(
+    fly: Fly, tokens: Iterable[str], every: int | Iterable[int] | None
+) -> Iterator[int]:
+    """Let the fly read the text. Pause wherever a round is due, and say how far it has come."""
+    never = sys.maxsize
+    pauses: Iterable[int]
+    if isinstance(every, Iterable):
+        pauses = sorted({_whole("a position in every", at, 0, never) for at in every})
+    else:
+        interval = never if every is None else _whole("every", every, 1, never)
+        pauses = range(interval, never, interval)
+    text, tokens_read = iter(_words(tokens)), 0
+    for pause in itertools.chain(pauses, [never]):
+        counter = itertools.count(1)  # never 0, so compress lets every token through
+        fly.read(itertools.compress(itertools.islice(text, pause - tokens_read), counter))
+        taken = next(counter) - 1
+        tokens_read += taken
+        if tokens_read < pause:  # the text has ended
+            break
+        yield tokens_read
+    just_had_a_round = taken == 0 and tokens_read > 0
+    if not isinstance(every, Iterable) and not just_had_a_round:
+        yield tokens_read
 
 
-def _many_hashes(fly: Fly, words: Iterable[str]) -> dict[str, Sequence[int]]:
-    """fly.hashes(words), a batch at a time and kept as arrays.
-
-    As lists, the hashes of the paper's 10,000 words would take a gigabyte.
-    """
-    distinct = list(dict.fromkeys(_words(words)))
-    hashes: dict[str, Sequence[int]] = {}
-    for start in range(0, len(distinct), 512):
-        for word, winners in _method(fly, "hashes")(distinct[start : start + 512]).items():
-            hashes[word] = array("i", winners)
-    return hashes
-
-
-def _method(fly: Fly, name: str) -> Any:
-    """The fly's method, even if a subclass that is older than it keeps data under its name."""
-    if callable(getattr(fly, name)):
-        return getattr(fly, name)
-    definitions = [vars(kind).get(name) for kind in type(fly).__mro__]
-    return partial(next(filter(callable, definitions)), fly)
+@cache
+def _kc_numbers(n: int) -> list[int]:
+    """Hashes share one copy of each number. Else the paper's 10,000 would take a gigabyte."""
+    return list(range(n))
 
 
 def _brief_repr(record: Trace | Feedback) -> str:
     """A named tuple's usual repr, with long lists cut short."""
-    fields = []
-    for name, value in record._asdict().items():
-        if isinstance(value, list) and len(value) > 12:
-            start = ", ".join(map(repr, value[:3]))
-            fields.append(f"{name}=[{start}, ... {len(value):,} in all]")
-        else:
-            fields.append(f"{name}={value!r}")
+    fields = [f"{name}={reprlib.repr(value)}" for name, value in record._asdict().items()]
     return f"{type(record).__name__}({', '.join(fields)})"
 
 
@@ -1306,66 +1227,40 @@ def _brief_repr(record: Trace | Feedback) -> str:
 # A port may import these, so that it refuses the same things in the same words.
 
 _MAX_LAYER = 10**6  # PNs at birth, and KCs
+_SETTINGS = tuple(Fly.__init__.__kwdefaults__ or ())  # their names
 
 
-class _Ours(NamedTuple):  # the settings that go beyond the paper; pickles name this class
-    growth: str = "richest"
-    contexts: tuple[str, ...] | None = None
-    weights: tuple[float, ...] | None = None
-
-
-class _Settings(NamedTuple):
-    f: str | Flattening
-    m: int
-    n: int
-    c: int
-    h: float | Fraction
-    window: int
-    seed: int
-    vocabulary: frozenset[str] | None
-    growth: str
-    contexts: tuple[str, ...] | None
-    weights: tuple[float, ...] | None
-
-
-def _checked_settings(*in_order: Any, **by_name: Any) -> _Settings:
-    given = _Settings(*in_order, **by_name)
-    f, m, n, c, h, window, seed, vocabulary, growth, contexts, weights = given
-    _flattening(f)
-    _check_growth(growth)
-    m = _whole("m", m, 1, _MAX_LAYER)
-    if contexts is not None:
-        contexts = tuple(sorted(set(map(_word, _words(contexts)))))
+def _checked_settings(given: Mapping[str, Any]) -> dict[str, Any]:
+    settings = {name: given[name] for name in _SETTINGS}
+    _flattening(given["f"])
+    _check_growth(given["growth"])
+    m = _whole("m", given["m"], 1, _MAX_LAYER)
+    if given["contexts"] is not None:
+        contexts = settings["contexts"] = tuple(sorted(set(map(_word, _words(given["contexts"])))))
         m = max(m, _whole("the number of contexts", len(contexts), 0, _MAX_LAYER))
-    n = _whole("n", n, 1, _MAX_LAYER)
-    c = _whole("c", c, 1)
+    n = _whole("n", given["n"], 1, _MAX_LAYER)
+    c = _whole("c", given["c"], 1)
     if c > m:
         raise ValueError(f"c must be at most m: a KC cannot draw {c} of {m} PNs")
     _whole("n*c", n * c, 1, 5 * 10**7)
-    if not 0 < _exact("h", h) < 1 or not 0 < float(h) < 1:
-        raise ValueError(f"h must be above 0 and below 1, not {h}")
-    window = _whole("window", window, 0, 10**4)
-    seed = _whole("seed", seed, 0, 2**64 - 1)
-    if vocabulary is not None:
-        vocabulary = frozenset(map(_word, _words(vocabulary)))
-    if weights is not None:
-        weights = _checked_weights(weights, window)
-    return _Settings(f, m, n, c, h, window, seed, vocabulary, growth, contexts, weights)
+    if not 0 < _exact("h", given["h"]) < 1 or not 0 < float(given["h"]) < 1:
+        raise ValueError(f"h must be above 0 and below 1, not {given['h']}")
+    window = _whole("window", given["window"], 0, 10**4)
+    seed = _whole("seed", given["seed"], 0, 2**64 - 1)
+    if given["vocabulary"] is not None:
+        settings["vocabulary"] = frozenset(map(_word, _words(given["vocabulary"])))
+    if given["weights"] is not None:
+        settings["weights"] = _checked_weights(given["weights"], window)
+    return {**settings, "m": m, "n": n, "c": c, "window": window, "seed": seed}
 
 
 def _checked_weights(weights: Iterable[Any], window: int) -> tuple[float, ...]:
-    rule = f"weights must be window = {window} positive numbers"
     if not isinstance(weights, Iterable) or isinstance(weights, (Mapping, set)):
-        raise TypeError(f"{rule}, in a list")
-    listed = list(weights)
-    if len(listed) != window:
-        raise ValueError(f"{rule}, not {len(listed)}: distance_weights({window}) makes such a list")
-    for weight in listed:
-        if not isinstance(weight, Real):
-            raise TypeError(f"{rule}, and {weight!r} is not a number")
-        if not _is_count(weight):
-            raise ValueError(f"{rule}, from 1e-100 to 2^53, and {weight} is not")
-    return tuple(weight if type(weight) is int else float(weight) for weight in listed)
+        raise TypeError("weights must be numbers in a list")
+    checked = tuple(_amount("weights", weight) for weight in weights)
+    if len(checked) != window:
+        raise ValueError(f"weights must be {window} numbers, as distance_weights({window}) gives")
+    return checked
 
 
 def _checked_wiring(M: Iterable[Iterable[int]], m: int, n: int, c: int) -> Wiring:
@@ -1461,93 +1356,68 @@ def _word(word: object) -> str:
 def _observations(contexts: Mapping[str, Any]) -> dict[str, float]:
     if not isinstance(contexts, Mapping):
         raise TypeError("contexts must map each context to its count")
-    seen = {}
-    for context, c_i in contexts.items():
-        if type(c_i) not in (int, float):
-            if not isinstance(c_i, Real):
-                raise TypeError(f"the count of {context!r} must be a number, not {c_i!r}")
-            c_i = float(c_i)
-        if c_i != 0 and not _is_count(c_i):
-            raise ValueError(f"the count of {context!r} must be 0 or 1e-100 to 2^53, not {c_i}")
-        seen[_word(context)] = c_i
-    return {context: c_i for context, c_i in seen.items() if c_i}
+    met = {_word(context): c_i for context, c_i in contexts.items() if c_i != 0}
+    return {context: _amount(f"the count of {context!r}", c_i) for context, c_i in met.items()}
 
 
-def _is_count(value: Any) -> bool:
-    return bool(1e-100 <= value <= 2**53)  # PPMI's products then fit a double
+def _amount(name: str, value: Any) -> float:
+    if not issubclass(type(value), (int, float, Real)):
+        raise TypeError(f"{name} must be a number, not {value!r}")
+    if not 1e-100 <= value <= 2**53:  # PPMI's products then fit a double
+        raise ValueError(f"{name} must be from 1e-100 to 2^53, not {value}")
+    return value if type(value) is int else float(value)
 
 
-class _Saved(NamedTuple):
-    """A state whose parts fit each other. `settings` are the arguments for a new fly."""
-
-    settings: dict[str, Any]
-    contexts: list[str]
-    context_totals: list[float]
-    M: Wiring
-    counts: Counts
-    recent: list[str | None]
-    generator: int
-
-
-def _checked_state(state: Any, f: Flattening | None) -> _Saved:
-    """All that can be checked before a fly is built. Every refusal is a ValueError.
-
-    That leaves each row of counts to _observations, and their sums to _check_totals.
-    """
+def _checked_state(state: Any, f: Flattening | None) -> dict[str, Any]:
+    """The settings of a saved fly, once all but its counts and their sums has been checked."""
     if not isinstance(state, Mapping) or state.get("format") != "fruitfly":
         raise ValueError("it is not a saved fly")
-    try:
-        saved = _Saved(
-            settings=_saved_settings(state, f),
-            contexts=[_word(context) for context in _part(state, "contexts", list)],
-            context_totals=list(_part(state, "context_totals", list)),
-            M=_checked_wiring(_part(state, "M", list), state["m"], state["n"], state["c"]),
-            counts=_part(state, "counts", dict),
-            recent=[None if word is None else _word(word) for word in _part(state, "recent", list)],
-            generator=_whole("generator", _written_number(state, "generator", int), 0, 2**64 - 1),
-        )
-    except KeyError as error:
-        raise ValueError(f"{error} is missing") from None
-    except TypeError as error:
-        raise ValueError(str(error)) from None
-    _check_parts_fit(saved, state["m"])
-    return saved
+    with _as_value_error():
+        settings = _saved_settings(state, f)
+        _checked_wiring(_part(state, "M", list), state["m"], state["n"], state["c"])
+        _whole("generator", _written_number(state, "generator", int), 0, 2**64 - 1)
+        contexts = set(map(_word, _part(state, "contexts", list)))
+        if not len(contexts) == len(state["contexts"]) <= state["m"]:
+            raise ValueError("its contexts do not fit its PNs")
+        if len(_part(state, "context_totals", list)) != state["m"]:
+            raise ValueError(f"context_totals must list m = {state['m']} totals")
+        for word in _part(state, "counts", dict):
+            if not contexts.issuperset(_part(state["counts"], word, dict)):
+                raise ValueError("it counts a context that has no PN")
+        recent = _part(state, "recent", list)
+        if not contexts.issuperset(set(recent) - {None}) or len(recent) > state["window"]:
+            raise ValueError("its last window does not fit its words")
+    return settings
 
 
 def _saved_settings(state: Mapping[str, Any], f: Flattening | None) -> dict[str, Any]:
     version = _whole("version", state["version"], 1)
     if version > 2:
         raise ValueError(f"its format, version {version}, needs a newer fruitfly")
+    if version == 1:
+        state = {**state, "growth": "richest", "weights": None, "contexts_at_birth": None}
     if state["f"] is None and f is None:
         raise ValueError("it needs its function: Fly.load(path, f)")
     if state["f"] is not None and f not in (None, state["f"]):
         raise ValueError(f"its f is fixed as {state['f']!r}")
-    settings = {
-        "f": f or state["f"],
-        "m": min(_whole("m", state["m"], 1), _MAX_LAYER),  # a fly can grow past the limit
-        "n": state["n"],
-        "c": state["c"],
-        "h": _written_number(state, "h", Fraction if "/" in str(state["h"]) else float),
-        "window": state["window"],
-        "seed": _written_number(state, "seed", int),
-        "vocabulary": state["vocabulary"],
-    }
-    usual = _Ours()._asdict()
-    if version >= 2:
-        ours = {**usual, "growth": state["growth"], "weights": state["weights"]}
-        if state["contexts_at_birth"] is not None:
-            contexts = _part(state, "contexts", list)
-            at_birth = _whole("contexts_at_birth", state["contexts_at_birth"], 0, len(contexts))
-            ours["contexts"] = contexts[:at_birth]
-        # A subclass need not know the keywords that its fly does not use.
-        settings.update({name: value for name, value in ours.items() if value != usual[name]})
-    _checked_settings(**{**usual, **settings})
+    settings = {name: state[name] for name in _SETTINGS}
+    settings["f"] = f or state["f"]
+    settings["m"] = min(_whole("m", state["m"], 1), _MAX_LAYER)  # a fly can grow past the limit
+    settings["h"] = _written_number(state, "h", Fraction if "/" in str(state["h"]) else float)
+    settings["seed"] = _written_number(state, "seed", int)
+    settings["contexts"] = None
+    if state["contexts_at_birth"] is not None:
+        contexts = _part(state, "contexts", list)
+        at_birth = _whole("contexts_at_birth", state["contexts_at_birth"], 0, len(contexts))
+        settings["contexts"] = tuple(contexts[:at_birth])
+    if _checked_settings(settings)["contexts"] != settings["contexts"]:
+        raise ValueError("its contexts do not fit its PNs")
     return settings
 
 
 def _part(state: Mapping[str, Any], name: str, kind: type) -> Any:
     if not isinstance(state[name], kind):
-        raise ValueError(f"{name} must be a {kind.__name__}, not {type(state[name]).__name__}")
+        raise ValueError(f"{name!r} must be a {kind.__name__}, not {type(state[name]).__name__}")
     return state[name]
 
 
@@ -1558,86 +1428,40 @@ def _written_number(state: Mapping[str, Any], name: str, kind: Callable[[str], A
         raise ValueError(f"{name} must be a number, not {state[name]!r}") from None
 
 
-def _check_parts_fit(saved: _Saved, m: int) -> None:
-    contexts = set(saved.contexts)
-    at_birth = saved.settings.get("contexts", [])
-    if not len(contexts) == len(saved.contexts) <= m or at_birth != sorted(at_birth):
-        raise ValueError("its contexts do not fit its PNs")
-    if len(saved.context_totals) != m:
-        raise ValueError(f"context_totals must list m = {m} totals")
-    for word, row in saved.counts.items():
-        if not isinstance(row, dict):
-            raise ValueError(f"the counts of {word!r} must be a dict")
-        if not contexts.issuperset(row):
-            raise ValueError("it counts a context that has no PN")
-    readable = contexts & saved.counts.keys()
-    if saved.settings["vocabulary"] is not None:
-        readable &= set(saved.settings["vocabulary"])
-    unreadable = set(saved.recent) - readable - {None}
-    if unreadable or len(saved.recent) > saved.settings["window"]:
-        raise ValueError("its last window does not fit its words")
-
-
 def _check_totals(saved: Sequence[Any], summed: Sequence[float]) -> None:
-    for kept, total in zip(saved, summed):
-        margin = 1e-9 * total  # fractions that are added in another order differ in their last bits
-        if not isinstance(kept, (int, float)) or not total - margin <= kept <= total + margin:
-            raise ValueError("its counts do not add up to its totals")
+    if not all(map(math.isclose, saved, summed)):  # another order of adding changes the last bits
+        raise ValueError("its counts do not add up to its totals")
 
 
-# === Appendix: surviving Ctrl-C and a failed save ============================
+@contextmanager
+def _as_value_error() -> Iterator[None]:
+    try:
+        yield
+    except KeyError as error:
+        raise ValueError(f"{error} is missing") from None
+    except (TypeError, OverflowError) as error:
+        raise ValueError(str(error)) from None
 
 
-class _RepairIfInterrupted:
-    """Guards a change of several steps, which Ctrl-C can stop between any two."""
-
-    def __init__(self, fly: Fly) -> None:
-        self._fly = fly
-
-    def __enter__(self) -> None:
-        pass
-
-    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
-        # A bad word is refused before anything has changed, and needs no repair.
-        broken = error is not None and not isinstance(error, (TypeError, ValueError))
-        while broken:
-            try:
-                _repair(self._fly)
-                broken = False
-            except KeyboardInterrupt:  # pressed again: the first one is raised when we are done
-                pass
+# === Appendix: writing a file ================================================
 
 
-def _repair(fly: Fly) -> None:
-    """Make the parts of a fly agree again. What was counted stays counted."""
-    # A PN that was half grown goes. The next one takes the slots that it leaves free.
-    m = fly.m
-    fly._wire([[i for i in M_j if i < m] for M_j in fly.M])
-
-    # A total that is right keeps its last bits, which a fresh sum might change.
-    summed: list[float] = [0] * m
-    for row in fly.counts.values():
-        for context, c_i in row.items():
-            summed[fly.pns[context]] += c_i
-    for i in range(m):
-        if not math.isclose(fly._context_totals[i], summed[i], rel_tol=1e-12):
-            fly._context_totals[i] = summed[i]
-
-
-def _write_whole(path: str | os.PathLike[str], text: str) -> None:
-    """Write a draft and then rename it, so that a failure leaves the earlier file whole."""
+@contextmanager
+def safe_writing(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
+    """Open a draft that takes the file's place, and its permissions, once it is complete."""
     if os.path.exists(path) and not os.path.isfile(path):  # such as /dev/stdout
-        Path(path).write_text(text, encoding="ascii")
+        with open(path, "wb") as file:
+            yield file
         return
     target = Path(path).resolve()
     draft = target.with_name(f"{target.name}.{os.getpid()}.tmp")
     try:
-        with open(draft, "w", encoding="ascii") as file:
+        with open(draft, "wb") as file:
             if target.exists():
                 if not os.access(target, os.W_OK):
                     raise PermissionError(errno.EACCES, "the file is read-only")
                 shutil.copymode(target, draft)
-            file.write(text)
+            yield file
             file.flush()
             os.fsync(file.fileno())
         os.replace(draft, target)

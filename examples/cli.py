@@ -25,38 +25,11 @@ from .command import flies, outputs
 from .command.arguments import parse_arguments
 from .command.learning import teach
 from .command.questions import Questions
-from .common.console import ERRORS, Parser, Progress, note, run, table_text
-from .common.corpus import (
-    Passage,
-    as_word,
-    language_reference,
-    read_passages,
-    read_text,
-    read_tokens,
-    read_whole,
-)
-from .common.pairs import Pair, pair_words, read_pairs
-from .common.spelling import Spelling
+from .common.console import ERRORS, note, run
+from .common.corpus import Passage, language_reference, read_passages
+from .common.pairs import pair_words
 from .common.spool import Spool
 from .ports.frozen import FrozenFly
-
-# Programs import the readers from here too.
-__all__ = [
-    "Pair",
-    "Parser",
-    "Progress",
-    "as_word",
-    "language_reference",
-    "main",
-    "note",
-    "pair_words",
-    "read_pairs",
-    "read_text",
-    "read_tokens",
-    "read_whole",
-    "run",
-    "table_text",
-]
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -93,7 +66,7 @@ def _command(args: argparse.Namespace, module: ModuleType) -> int:
         fly, status = _learn(fly, questions, args, module)
 
     # From here on, a step that fails does not cost the user the others.
-    written = outputs.write_all(fly, args, finished=status == 0, module=module)
+    written = outputs.write_all(fly, args, finished=status == 0)
     answered = questions.answer(fly)
     return status or written or (0 if answered else 1)
 
@@ -103,7 +76,7 @@ def _learn(
 ) -> tuple[Fly, int]:
     """The loaded fly or a new one, after the text, with the exit status so far."""
     with ExitStack() as temporary_files:
-        passages = _passages(args, questions.spelling)
+        passages = _passages(args, module)
         text = temporary_files.enter_context(Spool(passages)) if _reads_ahead(args) else passages
         if not args.load:
             fly = flies.new(args, text, pair_words(questions.pairs), module)
@@ -115,16 +88,16 @@ def _learn(
             raise
         except Exception:  # as from a faulty rule: no answer would be true, but the counts are
             stores_only = argparse.Namespace(**vars(args) | {"export": None, "frozen": False})
-            outputs.write_all(fly, stores_only, finished=False, module=module)
+            outputs.write_all(fly, stores_only, finished=False)
             raise
 
 
-def _passages(args: argparse.Namespace, spelling: Spelling) -> Iterable[Passage]:
+def _passages(args: argparse.Namespace, module: ModuleType) -> Iterable[Passage]:
     if args.demo:
         note("no file given: reading Python's language reference (see --help)")
-        return [Passage(language_reference(spelling), ends_document=False)]
+        return [Passage(language_reference(module.tokenize), ends_document=False)]
     label = "tokenising" if _reads_ahead(args) else "reading"
-    return read_passages(args.files, args.encoding, label, args.tokenized, args.lines, spelling)
+    return read_passages(args.files, args.encoding, label, args.tokenized, args.lines, module)
 
 
 def _reads_ahead(args: argparse.Namespace) -> bool:

@@ -29,7 +29,7 @@ from typing import NamedTuple
 
 import fruitfly
 
-from ..common.changes import source_of
+from ..common.changes import STEPS
 from ..ports.rules import RuleError, with_rules
 from .editing import (
     DEFINED,
@@ -61,7 +61,7 @@ def can_be_a_rule(name: str) -> bool:
 
 @cache
 def _steps() -> list[str]:
-    return source_of(fruitfly).steps()
+    return [*STEPS - {"adapt"}, "Fly.adapt"]
 
 
 def rule_file(edits: Edits) -> RuleFile:

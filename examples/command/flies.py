@@ -3,23 +3,17 @@
 from __future__ import annotations
 
 import argparse
-import bz2
-import gzip
 import io
 import json
-import lzma
 import os
-import sys
-import zlib
-from collections.abc import Callable, Iterable
-from pathlib import Path
+from collections.abc import Iterable
 from types import ModuleType
 from typing import IO, Any
 
 import fruitfly
 from fruitfly import Fly
 
-from ..common.corpus import Passage
+from ..common.corpus import DAMAGE, Passage, open_bytes, unpacked
 from ..common.settings import fly_settings, vocabulary_size
 from ..common.spool import Spool
 from ..ports.engines import engine, fastest_engine
@@ -29,13 +23,7 @@ _DEMO_KCS, _DEMO_WORDS = 2000, 600
 _PIPE_TOKENS = 10**7  # a pipe does not say how long it is, so we expect much
 _SHRINKAGE = 5  # about how many times smaller than its JSON a compressed fly is
 
-# A stored fly is known by its first bytes, since its name may say anything.
-_ZIP = b"PK"
-_UNPACK: dict[bytes, Callable[..., Any]] = {
-    b"\x1f\x8b": gzip.open,
-    b"BZh": bz2.open,
-    b"\xfd7zXZ": lzma.open,
-}
+_ZIP = b"PK"  # an archive's first bytes
 
 
 def stand_in(args: argparse.Namespace, module: ModuleType = fruitfly) -> Fly:
@@ -79,30 +67,27 @@ def load(args: argparse.Namespace, module: ModuleType = fruitfly) -> Fly:
         file.seek(0)
         if first_bytes.startswith(_ZIP):
             return _load_archive(file, fly_bytes, args, module)
-        unpack = next((_UNPACK[start] for start in _UNPACK if first_bytes.startswith(start)), None)
-        kind = _engine_for_stored(args, fly_bytes * (_SHRINKAGE if unpack else 1), module)
+        text = unpacked(file)
+        kind = _engine_for_stored(args, fly_bytes * (1 if text is file else _SHRINKAGE), module)
         try:
-            return kind.from_state(_json_in(unpack(file) if unpack else file))
+            return kind.from_state(_json_in(text))
         except ValueError as error:
             raise ValueError(f"cannot load {name}: {error}") from None
 
 
-def is_compressed(start: bytes) -> bool:
-    """Whether a file that starts so is an archive or compressed JSON."""
-    return start.startswith((_ZIP, *_UNPACK))
-
-
-def _opened(path: str) -> IO[bytes]:
+def _opened(path: str) -> io.BufferedReader:
     """A pipe is read whole, since we have to look at its start and come back."""
-    if path == "-":
-        return io.BytesIO(sys.stdin.buffer.read())
-    return open(path, "rb") if os.path.isfile(path) else io.BytesIO(Path(path).read_bytes())
+    file = open_bytes(path)
+    if file.seekable():
+        return file
+    with file:
+        return io.BufferedReader(io.BytesIO(file.read()))
 
 
 def _json_in(file: IO[bytes]) -> Any:
     try:
         return json.load(file)
-    except (ValueError, RecursionError, EOFError, OSError, lzma.LZMAError, zlib.error):
+    except (ValueError, RecursionError, *DAMAGE):
         raise ValueError("it is not JSON or an archive, or is damaged or cut short") from None
 
 

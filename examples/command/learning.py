@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import itertools
-import math
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
@@ -12,7 +11,7 @@ from types import ModuleType
 import fruitfly
 from fruitfly import Fly, connectivity
 
-from ..common.changes import watch
+from ..common.changes import STEPS, changed_steps
 from ..common.console import ERRORS, INTERRUPTED, note, report
 from ..common.corpus import Passage, tokens_of
 from ..common.spool import Spool
@@ -42,10 +41,9 @@ def teach(
             note(f"feedback after {tokens_read:,} tokens: {len(deletions):,} deletions")
 
     def learn(tokens: Iterable[str]) -> None:
-        if not watch(module).changed(("learn",)):
+        if changed_steps(module) != STEPS:
             module.learn(fly, tokens, every=every, measure=give_feedback)
             return
-        note("learn has been changed, so it gives the feedback, which is reported at the end")
         for k, feedback in enumerate(module.learn(fly, tokens, t or 0, every) or (), 1):
             cut_by_feedback.update(i for _, i in feedback.deletions)
             note(f"feedback in round {k}: {len(feedback.deletions):,} deletions")
@@ -62,7 +60,6 @@ def teach(
         _summarise(fly, frequency)
         _warn_of_unconnected(fly, inherited, cut_by_feedback)
         _warn_if_kcs_are_alike(fly)
-        warn_if_totals_are_off(fly, module)
     except _STOPS as error:
         tokens_read = next(counter) - 1
         if not tokens_read:
@@ -77,7 +74,7 @@ def teach(
 
 def passages_for(fly: Fly, text: Spool, module: ModuleType) -> Iterator[Passage]:
     """Words outside the vocabulary are all alike to `read`, unless that has been changed."""
-    tells_them_apart = watch(module).changed(("Fly.read",))
+    tells_them_apart = changed_steps(module) == STEPS
     return text.passages(vocabulary=None if tells_them_apart else fly.vocabulary)
 
 
@@ -123,24 +120,3 @@ def _warn_if_kcs_are_alike(fly: Fly) -> None:
             f"warning: with so few words, each KC hears {fly.c} of the {fly.m} PNs, so words look"
             f" alike; use a longer text, or train with --connections {max(1, fly.m // 5)}"
         )
-
-
-def warn_if_totals_are_off(fly: Fly, module: ModuleType) -> None:
-    """The fly keeps its totals beside `count`, and takes each meeting to add 1 both ways."""
-    if not watch(module).changed(("count",)):
-        return
-    if not all(map(math.isclose, true_totals(fly), fly.context_totals)):
-        note(
-            "warning: the changed count no longer adds up to the totals that the fly keeps, so"
-            " --flatten ppmi and surprise use the usual window's totals until the fly is stored"
-            " and loaded"
-        )
-
-
-def true_totals(fly: Fly) -> list[float]:
-    """For each PN, the sum of its counts."""
-    totals: list[float] = [0] * fly.m
-    for row in fly.counts.values():
-        for context, c_i in row.items():
-            totals[fly.pns[context]] += c_i
-    return totals

@@ -12,23 +12,18 @@ from collections.abc import Callable
 from fractions import Fraction
 from functools import partial
 from pathlib import Path
-from types import ModuleType
 
-import fruitfly
 from fruitfly import Fly
 
-from ..common.changes import watch
 from ..common.console import INTERRUPTED, attempt, note
 from ..common.writing import check_output, first_bytes, is_stream, write_whole
-from .flies import is_compressed
 from .hashing import hashes_with_progress
-from .learning import true_totals
 
 
 def check_save(args: argparse.Namespace) -> None:
     def is_saved_fly(path: Path) -> bool:
         if args.load and os.path.exists(args.load) and os.path.samefile(args.load, path):
-            if is_compressed(first_bytes(path)):
+            if not first_bytes(path).decode("utf-8-sig", "replace").lstrip().startswith("{"):
                 raise ValueError(
                     f"will not overwrite {args.save}: it is compressed, and --save writes plain"
                     " JSON; name another file, or keep an archive with --archive"
@@ -85,14 +80,12 @@ def _is_export(path: Path, winners: int) -> bool:
     return kcs == sorted(set(kcs)) and not is_word_frequencies
 
 
-def write_all(
-    fly: Fly, args: argparse.Namespace, finished: bool, module: ModuleType = fruitfly
-) -> int:
+def write_all(fly: Fly, args: argparse.Namespace, finished: bool) -> int:
     """Store and export as asked, and return an exit status. Unfinished work replaces nothing."""
     status = 0
-    archive = partial(_archive, frozen=getattr(args, "frozen", False), module=module)
+    archive = partial(_archive, frozen=getattr(args, "frozen", False))
     targets = [getattr(args, "archive", None), args.save, args.export]
-    writers: list[Callable[[Fly, str], None]] = [archive, partial(_save, module=module), _export]
+    writers: list[Callable[[Fly, str], None]] = [archive, _save, _export]
     for write, target in zip(writers, targets):
         if target is None:
             continue
@@ -119,26 +112,15 @@ def _beside(path: str) -> str:
     return next(name for name in names if not os.path.lexists(name))
 
 
-def _loadable(fly: Fly, module: ModuleType) -> Fly:
-    """A changed `count` leaves the fly's totals behind, and loading would refuse those."""
-    if not watch(module).changed(("count",)):
-        return fly
-    return type(fly).from_state({**fly.state(), "context_totals": true_totals(fly)})
+def _save(fly: Fly, path: str) -> None:
+    with write_whole(path) as file:
+        print(json.dumps(fly.state(), separators=(",", ":")), file=file, end="")
 
 
-def _save(fly: Fly, path: str, module: ModuleType) -> None:
-    fly = _loadable(fly, module)
-    if is_stream(path):  # Fly.save would replace the file that standard output was sent to
-        with write_whole(path) as file:
-            print(json.dumps(fly.state(), separators=(",", ":")), file=file)
-    else:
-        fly.save(path)
-
-
-def _archive(fly: Fly, path: str, frozen: bool, module: ModuleType) -> None:
+def _archive(fly: Fly, path: str, frozen: bool) -> None:
     from ..ports.archive import save_archive
 
-    save_archive(fly if frozen else _loadable(fly, module), path, frozen)
+    save_archive(fly, path, frozen)
 
 
 def _export(fly: Fly, path: str) -> None:

@@ -14,7 +14,6 @@ from fruitfly import Fly, tokenize
 from ..common.console import attempt, note
 from ..common.corpus import as_word
 from ..common.pairs import pair_words, pairs_from
-from ..common.spelling import spelling_of
 from ..ports.counts import by_frequency
 from .hashing import hash_ahead
 
@@ -28,15 +27,14 @@ class Questions:
         self, args: argparse.Namespace, known: Collection[str], module: ModuleType = fruitfly
     ) -> None:
         self._args, self._module = args, module
-        self.spelling = spelling_of(module, known)
         _refuse_files_as_words(args, known)
         self.similar = [
-            as_word(word, args.tokenized, known, self.spelling) for word in args.similar
+            as_word(word, args.tokenized, known, module.tokenize) for word in args.similar
         ]
         self.explain = [
-            as_word(word, args.tokenized, known, self.spelling) for word in args.explain
+            as_word(word, args.tokenized, known, module.tokenize) for word in args.explain
         ]
-        self.pairs = pairs_from(args.pairs, args, known, self.spelling) if args.pairs else []
+        self.pairs = pairs_from(args.pairs, args, known, module) if args.pairs else []
         self._writes = bool(args.save or args.export or getattr(args, "archive", None))
         self._tour = not (self.similar or self.explain or self.pairs or self._writes)
 
@@ -54,7 +52,7 @@ class Questions:
         if word in words:
             return
         message = f"unknown word {word!r}"
-        tokens = word.split() if self._args.tokenized else self.spelling.tokenize(word)
+        tokens = word.split() if self._args.tokenized else self._module.tokenize(word)
         if len(tokens) > 1:
             message += f": it is {len(tokens)} tokens ({', '.join(tokens)}), so ask about each"
             if len(word.split()) == 1:

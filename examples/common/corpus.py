@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import argparse
 import bz2
-import codecs
 import glob
 import gzip
 import io
@@ -13,21 +12,27 @@ import os
 import re
 import zlib
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
-from functools import partial
 from itertools import chain, islice
-from pathlib import Path
-from typing import IO, Any, NamedTuple, TypeVar
+from types import ModuleType
+from typing import IO, Any, NamedTuple, TypeVar, cast
 
+import fruitfly
 from fruitfly import tokenize
 
+from .changes import changed_steps, say_slower
 from .console import Progress, note
-from .spelling import Spelling, spelling_of
 
 _Result = TypeVar("_Result")
+_Tokenize = Callable[[str], list[str]]
 
 _BLOCK = 1 << 18  # characters read at a time
-_MARK = "fruitfly-mark"  # our handler of bytes that cannot be decoded
-_OPENERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
+# A compressed file is known by its first bytes, since a pipe has no name.
+_UNPACK: dict[bytes, Callable[..., Any]] = {
+    rb"\x1f\x8b": gzip.open,
+    rb"BZh\d": bz2.open,
+    rb"\xfd7zXZ": lzma.open,
+}
+DAMAGE = (EOFError, OSError, lzma.LZMAError, zlib.error)  # what unpacking raises
 
 
 def add_text_arguments(parser: argparse.ArgumentParser, lines: bool = True) -> None:
@@ -78,44 +83,34 @@ def read_text(
 
     `flag` is how the user names this file's encoding.
     """
-    with _open_bytes(path) as raw:
-        opener = _OPENERS.get(Path(path).suffix.lower())
-        lines_before = 0
+    with open_bytes(path) as raw:
         try:
-            with io.TextIOWrapper(opener(raw) if opener else raw, encoding, _MARK) as text:
+            with io.TextIOWrapper(unpacked(raw), encoding) as text:
                 while block := text.read(_BLOCK):
-                    if "\0" in block:
-                        raise UnicodeError(_first_fault(block + text.read(1), lines_before))
-                    lines_before += block.count("\n")
+                    if "\0" in block:  # as in UTF-16, which would be learnt as single letters
+                        raise UnicodeError
                     yield block.replace("\ufeff", ""), raw.tell() if raw.seekable() else 0
-        except UnicodeError as error:
+        except UnicodeError:
             raise ValueError(
-                f"{file_name(path)} is not plain {encoding.upper()} text ({error}); save it as"
-                f" that, or name its encoding with {flag}, such as cp1252 or utf-16"
+                f"{file_name(path)} is not plain {encoding.upper()} text; save it as that,"
+                f" or name its encoding with {flag}, such as cp1252 or utf-16"
             ) from None
         except LookupError:
             raise ValueError(f"{encoding} is not a known text encoding; see {flag}") from None
-        except (EOFError, OSError, lzma.LZMAError, zlib.error) as error:
+        except DAMAGE as error:
             raise ValueError(f"{file_name(path)} is damaged or cut short: {error}") from None
 
 
-def _mark_bad_byte(error: Any) -> tuple[str, int]:
-    """Decode it as a NUL, which is refused too, and a character that no text has."""
-    return "\0" + chr(0xDC00 + error.object[error.start]), error.end
-
-
-codecs.register_error(_MARK, _mark_bad_byte)
-
-
-def _first_fault(block: str, lines_before: int) -> str:
-    before, _, after = block.partition("\0")
-    byte = ord(after[:1] or " ") - 0xDC00
-    line = lines_before + before.count("\n") + 1
-    return f"line {line:,} has " + (f"the bad byte 0x{byte:02X}" if 0 <= byte < 256 else "a NUL")
-
-
-def _open_bytes(path: str) -> IO[bytes]:
+def open_bytes(path: str) -> io.BufferedReader:
     return open(0, "rb", closefd=False) if path == "-" else open(path, "rb")
+
+
+def unpacked(file: io.BufferedReader) -> IO[bytes]:
+    """What a gzip, bzip2 or xz file holds, or else the file itself."""
+    for first_bytes, unpack in _UNPACK.items():
+        if re.match(first_bytes, file.peek(8)):
+            return cast(IO[bytes], unpack(file))
+    return file
 
 
 def read_whole(path: str, encoding: str = "utf-8", flag: str = "--encoding") -> str:
@@ -197,7 +192,7 @@ def read_passages(
     label: str = "reading",
     tokenized: bool = False,
     lines: bool = False,
-    spelling: Spelling | None = None,
+    module: ModuleType = fruitfly,
 ) -> Iterator[Passage]:
     """The files' tokens, a passage at a time. With `lines`, each line is a document.
 
@@ -207,14 +202,14 @@ def read_passages(
     paths = find_files(paths)
     sizes = [0 if path == "-" else os.path.getsize(path) for path in paths]
     progress = Progress(label, sum(sizes) if all(sizes) else 0)  # a pipe has no size
-    spelling = spelling or spelling_of()
-    is_changed = spelling.is_changed and not tokenized
+    changed = changed_steps(module)
+    is_changed = bool(changed & {"tokenize", "_one_spelling"}) and not tokenized
     tokeniser = None
     if is_changed:
-        note("tokenize has been changed, so it runs as written on whole texts, which is slower")
+        say_slower(changed, "text", "it is given whole texts", "--tokenized text is quicker")
     elif not tokenized:
-        tokeniser = PieceCache(partial(_tokenize_piece, spelling.tokenize))
-    split = spelling.tokenize if is_changed else str.split
+        tokeniser = PieceCache(_tokenize_piece)
+    split = module.tokenize if is_changed else str.split
     wordless = []
     for number, path in enumerate(paths):
         bytes_before = sum(sizes[:number])
@@ -273,7 +268,7 @@ def _last_gap(block: str, tokenized: bool) -> int:
     return max(map(block.rfind, gaps), default=-1) + 1
 
 
-def _tokenize_piece(tokenize: Callable[[str], list[str]], piece: str) -> Sequence[str]:
+def _tokenize_piece(piece: str) -> Sequence[str]:
     """A text's tokens are those of its pieces, since `tokenize` never looks across a space."""
     return (piece.lower(),) if piece.isascii() and piece.isalnum() else tuple(tokenize(piece))
 
@@ -295,7 +290,7 @@ def _warn_if_unspaced(path: str, tokens: Iterable[str]) -> None:
 
 
 def as_word(
-    text: str, tokenized: bool = False, known: Container[str] = (), spelling: Spelling | None = None
+    text: str, tokenized: bool = False, known: Container[str] = (), tokenize: _Tokenize = tokenize
 ) -> str:
     """A typed word as `tokenize` spells it.
 
@@ -307,13 +302,13 @@ def as_word(
     """
     if text in known:
         return text
-    tokens = (spelling or spelling_of()).tokenize(text)
+    tokens = tokenize(text)
     return tokens[0] if len(tokens) == 1 and not tokenized else text.strip()
 
 
-def language_reference(spelling: Spelling | None = None) -> list[str]:
+def language_reference(tokenize: _Tokenize = tokenize) -> list[str]:
     """The tokens of the text that ships with Python, for demos that need no data."""
     from pydoc_data.topics import topics
 
     text = " ".join(dict.fromkeys(topics[name] for name in sorted(topics)))
-    return list((spelling or spelling_of()).tokenize(text))
+    return list(tokenize(text))

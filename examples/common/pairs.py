@@ -8,7 +8,6 @@ import math
 import re
 from collections import Counter
 from collections.abc import Callable, Container, Iterable
-from types import SimpleNamespace
 from typing import Any, NamedTuple
 
 import fruitfly
@@ -69,8 +68,7 @@ def read_pairs(
     if not tokenized and all(_TAG.search(word) and word not in known for word in words):
         note(f"{table.name}: dropped the tags, as in {pairs[0][0]}; --tokenized keeps them")
         pairs = [(_TAG.sub("", a), _TAG.sub("", b), rating) for a, b, rating in pairs]
-    spelling: Any = SimpleNamespace(tokenize=tokenize)
-    spelt = {word: as_word(word, tokenized, known, spelling) for word in pair_words(pairs)}
+    spelt = {word: as_word(word, tokenized, known, tokenize) for word in pair_words(pairs)}
     return [(spelt[a], spelt[b], rating) for a, b, rating in pairs]
 
 

@@ -12,7 +12,7 @@ from types import ModuleType
 
 import fruitfly
 
-from .changes import watch
+from .changes import changed_steps
 from .console import Progress
 from .corpus import Passage, PieceCache, tokens_of
 
@@ -101,7 +101,7 @@ class Spool:
     ) -> list[str]:
         """What fruitfly.most_frequent finds in this text, without its sorting every rare word."""
         keep = set(keep)
-        if watch(module).falls_back(("most_frequent",)):
+        if "most_frequent" in changed_steps(module):
             return list(module.most_frequent(tokens_of(self.passages("counting")), k, keep))
         least = min(heapq.nlargest(k, self.frequency.values()), default=0)
         contenders = {

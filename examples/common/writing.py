@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-import errno
+import codecs
 import os
-import shutil
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, cast
+
+from fruitfly import safe_writing
 
 
 @contextmanager
@@ -18,39 +19,14 @@ def write_whole(path: str | os.PathLike[str], binary: bool = False) -> Iterator[
 
     The file keeps its permissions. A pipe, a device or `-` is written directly.
     """
-    how: dict[str, Any] = {"mode": "wb"}
-    if not binary:
-        how = {"mode": "w", "encoding": "utf-8", "newline": "\n"}
-    try:
-        if is_standard_output(path):  # opening it anew would write over what has been printed
-            sys.stdout.flush()
-            with open(1, **how, closefd=False) as file:
-                yield file
-        elif is_stream(path):
-            with open(path, **how) as file:
-                yield file
-        else:
-            with _draft(Path(path).resolve(), how) as file:
-                yield file
-    except OSError as error:  # name the user's file, not the draft
-        raise OSError(error.errno, error.strerror or str(error), os.fspath(path)) from None
-
-
-@contextmanager
-def _draft(target: Path, how: dict[str, Any]) -> Iterator[IO[Any]]:
-    if target.exists() and not os.access(target, os.W_OK):
-        raise PermissionError(errno.EACCES, "the file is read-only")
-    draft = target.with_name(f"{target.name}.{os.getpid()}.tmp")
-    try:
-        with open(draft, **how) as file:
-            if target.exists():
-                shutil.copymode(target, draft)
+    is_printed = is_standard_output(path)  # opening that anew would write over what is there
+    if is_printed:
+        sys.stdout.flush()
+    with open(1, "wb", closefd=False) if is_printed else safe_writing(path) as file:
+        if binary:
             yield file
-            file.flush()
-            os.fsync(file.fileno())
-        os.replace(draft, target)
-    finally:
-        draft.unlink(missing_ok=True)
+        else:
+            yield cast(IO[str], codecs.getwriter("utf-8")(file))
 
 
 def check_output(

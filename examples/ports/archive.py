@@ -31,10 +31,9 @@ from fruitfly import Flattening, Fly, _part, _saved_settings, _whole, _word
 from ..common.writing import is_stream, write_whole
 from . import npy
 from .counts import by_frequency, counts_are_floats, has_arrays, state_in_arrays
-from .engines import fastest_engine, following
+from .engines import fastest_engine
 from .frozen import FrozenFly, as_bits
-
-__all__ = ["save_archive", "load_archive"]
+from .port import following
 
 Source = Union[str, "os.PathLike[str]", IO[bytes]]
 _Json = dict[str, Any]
@@ -199,6 +198,8 @@ def _read_whole(
     if kind is None:
         size = sum(map(len, pns))  # a count takes about as long to load as a token to read
         kind = fastest_engine(tokens=size, window=0, words=len(words), n=n, c=c, module=module)
+    if has_arrays(kind):
+        kind = kind.or_packed()
     if has_arrays(kind):
         state["counts"] = dict(zip(words, zip(pns, counts)))
         return cast(Fly, kind.from_state_in_arrays(state, f))

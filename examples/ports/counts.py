@@ -11,8 +11,6 @@ from fruitfly import Fly
 
 from .frozen import FrozenFly
 
-__all__: list[str] = []  # it serves the archive and the command
-
 
 def counts_are_floats(weights: Sequence[float] | None) -> bool:
     """Fly's are if its weights are. Following it gives a saved file the same bytes."""
@@ -41,7 +39,7 @@ def by_frequency(fly: Fly) -> list[str]:
     if isinstance(fly, FrozenFly):
         return fly.by_frequency
     if has_arrays(type(fly)):
-        from .numpy_steps import exact_sum
+        from .arrays.steps import exact_sum
 
         rows = cast(Any, fly.counts).rows()
         sums = {word: exact_sum(counts) for word, (_, counts) in rows.items()}

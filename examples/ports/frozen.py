@@ -8,18 +8,15 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any, NoReturn
 
-import fruitfly
-from fruitfly import Fly, Wiring
+from fruitfly import Wiring, _whole, _words
 
-from ..common.changes import watch
-
-__all__ = ["FrozenFly"]
+from ..common.changes import GROUPS
+from .port import Port
 
 WHY_NOT = (
     "a frozen fly keeps no counts, so it can only answer; to learn or to store more,"
     " load an archive that was made without --frozen"
 )
-_NEIGHBOURS = ("Fly.most_similar", "neighbours", "cosine", "_many_hashes")
 _ones: Callable[[int], int] = getattr(int, "bit_count", lambda bits: bin(bits).count("1"))
 
 
@@ -54,14 +51,12 @@ class _NoCounts(Mapping[str, Any]):
         return len(self._words)
 
 
-class FrozenFly(Fly):
+class FrozenFly(Port):
     """It answers as the whole fly did, and refuses whatever needs counts.
 
     `load_archive` makes one. `by_frequency` lists its words, the commonest first. Its
     `vocabulary`, if it had one, holds only the words that it met.
     """
-
-    _changes = watch(fruitfly)
 
     def __init__(
         self,
@@ -71,9 +66,9 @@ class FrozenFly(Fly):
         wiring: Sequence[Sequence[int]],
     ) -> None:
         self._m, self.by_frequency = int(about["m"]), by_frequency
-        self.f, self.n, self.c, self.h = about["f"], about["n"], about["c"], about["h"]
-        self.window, self.seed = about["window"], about["seed"]
-        self.vocabulary = frozenset(bits) if about["has_vocabulary"] else None
+        vars(self).update({name: about[name] for name in ("f", "n", "c", "h", "window", "seed")})
+        vars(self).update(vocabulary=frozenset(bits) if about["has_vocabulary"] else None)
+        self._compares_as_written = bool(self.changed_steps() & GROUPS["comparing"])
         self.pns = {context: i for i, context in enumerate(about["contexts"])}
         self.counts = _NoCounts(bits)  # type: ignore[assignment]
         self._bits, self._wiring = bits, wiring
@@ -90,13 +85,13 @@ class FrozenFly(Fly):
         digits = 8 * math.ceil(self.n / 8)
         return {
             word: [one.start() for one in re.finditer("1", f"{self._bits[word]:0{digits}b}")]
-            for word in self._changes.module._words(words)
+            for word in _words(words)
         }
 
     def most_similar(self, word: str, topn: int = 10) -> list[tuple[str, float]]:
-        if self._changes.falls_back(_NEIGHBOURS):
+        if self._compares_as_written:
             return super().most_similar(word, topn)
-        topn = self._changes.module._whole("topn", topn, 0)
+        topn = _whole("topn", topn, 0)
         a = self._bits[word]
         size_a = _ones(a)
         scores = [

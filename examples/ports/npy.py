@@ -10,8 +10,6 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 from zipfile import ZipFile
 
-__all__: list[str] = []  # it serves the archive alone
-
 _MAGIC = b"\x93NUMPY\x01\x00"  # version 1.0
 _TYPES = {"B": "|u1", "H": "<u2", "I": "<u4", "Q": "<u8", "d": "<f8"}  # array's code -> NumPy's
 _HEADER = re.compile(

@@ -12,7 +12,7 @@ addition serves them all. With lanes of three decimal digits:
 
 Activations are whole numbers of 2^-20 (R2), and the lanes are so wide that no sum
 spills into its neighbour. The hashes are therefore the reference's, bit for bit.
-Where a step of the module has been changed, that step is called instead of ours.
+If a step of hashing has been changed, the module hashes instead.
 Run as a program, this file speaks the oracle's protocol.
 """
 
@@ -31,14 +31,19 @@ if not __package__:  # run by its path
     sys.path.insert(0, str(_file.parents[2]))
     __package__ = ".".join(_file.parts[-3:-1])
 
-import fruitfly
-from fruitfly import Flattening, Fly, Wiring, _check_finite, _flattening
+from fruitfly import (
+    Flattening,
+    Fly,
+    Wiring,
+    _check_exact_sums,
+    _check_finite,
+    _exact,
+    _flattening,
+    _words,
+)
 
-from ..common.changes import Watch, watch
 from ..oracle.reference import Json, Reference, serve
-from . import stand_ins
-
-__all__ = ["PackedFly", "UNIT", "flatten", "project", "winner_takes_all"]
+from .port import Port
 
 UNIT = 2**20
 _LANES = 256  # words hashed together
@@ -108,48 +113,22 @@ def winner_takes_all(y: Sequence[int], h: Fraction) -> list[int]:
     return sorted(contenders[:hn])
 
 
-def hash_together(fly: Fly, words: list[str], changes: Watch) -> Iterator[Sequence[int]]:
-    """Each word's winners, by our code for the steps that have not been changed."""
-    ff = changes.module
-    if changes.falls_back(stand_ins.TRACE):
-        yield from (array("i", fly.trace(word).winners) for word in words)
-        return
+def hash_together(fly: Fly, words: list[str]) -> Iterator[Sequence[int]]:
+    """Each word's winners."""
+    context_totals = [0] * fly.m if fly.f == "ln" else fly.context_totals  # ln has no use for them
+    total, h = math.fsum(context_totals), _exact("h", fly.h)
     for start in range(0, len(words), _LANES):
-        xs = _inputs(fly, words[start : start + _LANES], changes)
-        fit_in_lanes = all(type(x_i) is int for x in xs for x_i in x.values())
-        if changes.falls_back(stand_ins.PROJECT) or not fit_in_lanes:
-            ys = (ff.project([x.get(i, 0) / UNIT for i in range(fly.m)], fly.M) for x in xs)
-            winners = (ff.winner_takes_all(y, fly.h) for y in ys)
-        elif changes.falls_back(stand_ins.WINNERS):
-            ys = ([y_j / UNIT for y_j in y] for y in project(xs, fly.M, fly.m))
-            winners = (ff.winner_takes_all(y, fly.h) for y in ys)
-        else:
-            h = ff._exact("h", fly.h)
-            winners = (winner_takes_all(y, h) for y in project(xs, fly.M, fly.m))
-        yield from (array("i", each) for each in winners)
+        xs = []
+        for word in words[start : start + _LANES]:
+            counts = {fly.pns[context]: c_i for context, c_i in fly.counts[word].items()}
+            x = flatten(fly.f, counts, context_totals, total)
+            _check_exact_sums(max(map(abs, x.values()), default=0) / UNIT, fly.c, word)
+            xs.append(x)
+        for y in project(xs, fly.M, fly.m):
+            yield array("i", winner_takes_all(y, h))
 
 
-def _inputs(fly: Fly, words: list[str], changes: Watch) -> list[dict[int, Any]]:
-    """Each word's x in units of 2^-20. A changed `flatten` may leave fractions of a unit."""
-    ff = changes.module
-    context_totals = fly.context_totals
-    total = math.fsum(context_totals)
-    xs = []
-    for word in words:
-        counts = {fly.pns[context]: c_i for context, c_i in fly.counts[word].items()}
-        x: dict[int, Any]
-        if changes.falls_back(stand_ins.FLATTEN):
-            dense = ff.flatten([counts.get(i, 0) for i in range(fly.m)], fly.f, context_totals)
-            units = {i: x_i * UNIT for i, x_i in enumerate(dense) if x_i}
-            x = {i: int(x_i) if x_i % 1 == 0 else x_i for i, x_i in units.items()}
-        else:
-            x = flatten(ff._flattening(fly.f), counts, context_totals, total)
-        ff._check_exact_sums(max(map(abs, x.values()), default=0) / UNIT, fly.c, word)
-        xs.append(x)
-    return xs
-
-
-class PackedFly(Fly):
+class PackedFly(Port):
     """A Fly that hashes many words at once. Ask for them together, with `hashes`.
 
     >>> fly = PackedFly(window=1)
@@ -158,20 +137,20 @@ class PackedFly(Fly):
     True
     """
 
-    _changes = watch(fruitfly)
+    def __init__(self, **settings: Any) -> None:
+        super().__init__(**settings)
+        self._as_written = self.hashes_as_written(self.changed_steps(), self.module.Fly.trace)
 
     def hashes(self, words: Iterable[str]) -> dict[str, list[int]]:
-        if self._changes.falls_back(stand_ins.TRACE):
-            return super().hashes(words)
-        words = list(self._changes.module._words(words))
-        # They go into Fly's own memory, so they are forgotten just when its hashes would be.
-        new = [word for word in dict.fromkeys(words) if word not in self._hashes]
-        self._hashes.update(zip(new, hash_together(self, new, self._changes)))
-        return {word: list(self._hashes[word]) for word in words}
+        words = list(_words(words))
+        new = [word for word in dict.fromkeys(words) if word not in self.remembered]
+        if new and not self._as_written:
+            self.remembered.update(zip(new, hash_together(self, new)))
+        return super().hashes(words)
 
 
 class _Judged(PackedFly):
-    _changes = Watch(fruitfly, blind=True)  # the oracle must get our answer, not the module's
+    is_judged = True
 
 
 class _Stages(Reference):

@@ -14,9 +14,11 @@ examples/rules/README.md is the manual.
 from __future__ import annotations
 
 import ast
+import builtins
 import difflib
 import functools
 import inspect
+import math
 import os
 import symtable
 import sys
@@ -26,15 +28,13 @@ from contextlib import contextmanager
 from importlib.util import decode_source, module_from_spec, spec_from_file_location
 from numbers import Integral
 from pathlib import Path
-from types import ModuleType
-from typing import Any
+from types import FunctionType, ModuleType
+from typing import Any, cast
 
 import fruitfly
 
-from ..common.changes import source_of
+from ..common.changes import STEPS
 from ..common.console import note
-
-__all__ = ["with_rules", "RuleError"]
 
 _Function = Callable[..., Any]
 
@@ -57,11 +57,14 @@ def with_rules(path: str | os.PathLike[str] | None = None, **rules: _Function) -
 
     The imported module stays as it was. `engine(name, copy)` gives a fast fly for the copy.
     """
-    module = _fresh_copy()
-    steps = _steps(module)
-    # So a step can be copied into a file as it stands, and calls the file's other rules.
-    namespace = {name: each for name, each in vars(module).items() if not name.startswith("__")}
+    module: Any = _fresh_copy()
+    originals = ModuleType("fruitfly")  # the steps as they were, which call those as they will be
+    vars(originals).update(vars(module))
+    module.Fly = type("Fly", (module.Fly,), {"__doc__": module.Fly.__doc__})
+    steps = {name: getattr(module.Fly if name == "adapt" else module, name) for name in STEPS}
+    namespace = _namespace(originals)
     in_file = {} if path is None else _rules_in(os.fspath(path), namespace, steps)
+    rules = {name: _calling(originals, rule) for name, rule in rules.items()}
     never_called: set[str] = set()
     for name, rule in {**in_file, **rules}.items():
         where = os.fspath(path or "") if name not in rules else "with_rules"
@@ -71,13 +74,13 @@ def with_rules(path: str | os.PathLike[str] | None = None, **rules: _Function) -
         if name in namespace:  # the file's own calls go through the guard too
             namespace[name] = rule
         setattr(module.Fly if name == "adapt" else module, name, rule)
-    vars(module)["_rules_never_called"] = never_called
-    return module
+    module.rules_never_called = never_called
+    return cast(ModuleType, module)
 
 
 def warn_of_idle_rules(module: ModuleType) -> None:
     """After a run, say which rules took no part in it."""
-    for name in sorted(vars(module).get("_rules_never_called", ())):
+    for name in sorted(getattr(module, "rules_never_called", ())):
         note(
             f"warning: the rule {name} was never called, so it changed nothing;"
             " feedback runs only with --adapt, and a frozen fly keeps the hashes that it had"
@@ -107,14 +110,31 @@ def _fresh_copy() -> ModuleType:
     return module
 
 
-def _steps(module: ModuleType) -> dict[str, Any]:
-    """What a rule may replace, under the name that the rule must have."""
-    functions = [name for name in source_of(module).steps() if name != "Fly.adapt"]
-    steps = {name: getattr(module, name) for name in [*functions, "SplitMix64"]}
-    return {**steps, "adapt": module.Fly.adapt}
+def _calling(originals: ModuleType, rule: _Function) -> _Function:
+    """The function, with `originals` wherever it names the imported module."""
+    if not isinstance(rule, FunctionType):
+        return rule
+    names = [name for name, value in rule.__globals__.items() if value is fruitfly]
+    if not set(names).intersection(rule.__code__.co_names):
+        return rule
+    namespace = {**rule.__globals__, **dict.fromkeys(names, originals)}
+    copy = FunctionType(rule.__code__, namespace, None, rule.__defaults__, rule.__closure__)
+    copy.__kwdefaults__ = rule.__kwdefaults__
+    return copy
 
 
 # === Reading a file ==========================================================
+
+
+def _namespace(originals: ModuleType) -> dict[str, Any]:
+    """Where a file runs. It has the module's names, so a step can be copied as it stands."""
+
+    def importing(name: str, *arguments: Any, **keywords: Any) -> ModuleType:
+        return originals if name == "fruitfly" else __import__(name, *arguments, **keywords)
+
+    names = {name: each for name, each in vars(originals).items() if not name.startswith("__")}
+    own_builtins = {**vars(builtins), "__import__": importing}
+    return {**names, "fruitfly": originals, "__builtins__": own_builtins}
 
 
 def _rules_in(path: str, namespace: dict[str, Any], steps: dict[str, Any]) -> dict[str, Any]:
@@ -127,7 +147,7 @@ def _rules_in(path: str, namespace: dict[str, Any], steps: dict[str, Any]) -> di
         line = getattr(error, "lineno", None)  # a NUL gives none
         place = f"{path}, line {line}" if line else path
         raise RuleError(f"{place}: {getattr(error, 'msg', error)}") from error
-    namespace.update(__name__=Path(path).stem, __file__=path, fruitfly=fruitfly)
+    namespace.update(__name__=Path(path).stem, __file__=path)
     try:
         exec(code, namespace)
     except Exception as error:
@@ -145,7 +165,7 @@ def _rules_in(path: str, namespace: dict[str, Any], steps: dict[str, Any]) -> di
                 rules[name] = namespace.get(name)
         elif symbol.is_imported() and is_idle_step:
             raise ValueError(f"{path}: an import is no rule; write {name} = its_module.{name}")
-    if not rules:
+    if not rules and not all(isinstance(statement, ast.Expr) for statement in tree.body):
         raise ValueError(f"{path} replaces nothing: define one of the module's steps in it")
     return rules
 
@@ -155,7 +175,7 @@ def _rules_in(path: str, namespace: dict[str, Any], steps: dict[str, Any]) -> di
 
 def _check_fits(name: str, rule: Any, steps: dict[str, Any], where: str) -> None:
     if name not in steps:
-        [nearest] = difflib.get_close_matches(name, steps, n=1, cutoff=0)
+        [nearest] = difflib.get_close_matches(name, sorted(steps), n=1, cutoff=0)
         raise ValueError(
             f"{where}: {name} is not a step that a rule can replace, and the nearest is {nearest};"
             " a helper of your own has a name that begins with _, and is used in its file"
@@ -180,7 +200,7 @@ def _guarded(name: str, rule: _Function, step: _Function, never_called: set[str]
     code = getattr(rule, "__code__", None)  # a partial function has none
     path = code.co_filename if code else name
     place = f"{path}, line {code.co_firstlineno}" if code else path
-    must_answer = step.__annotations__.get("return") != "None"
+    must_answer = step.__annotations__.get("return") != "None" and name != "adapt"
     never_called.add(name)
 
     @functools.wraps(rule)
@@ -196,12 +216,26 @@ def _guarded(name: str, rule: _Function, step: _Function, never_called: set[str]
             raise RuleError(f"{place}: {name} returned nothing")
         if name in _HAVE_A_SHAPE and (wanted := _misfit(name, answer, arguments)):
             raise RuleError(f"{place}: {name} must return {wanted}")
-        if name == "adapt":  # it may have edited fly.M, which nothing else would notice
-            fly = arguments[0]
-            fly.rewire(fly.M)
         return answer
 
-    return guarded
+    return _with_its_deletions(guarded) if name == "adapt" else guarded
+
+
+def _with_its_deletions(adapt: _Function) -> _Function:
+    """A rule for feedback may edit `fly.M` in place, and need not say what it did."""
+
+    @functools.wraps(adapt)
+    def completed(fly: fruitfly.Fly, *arguments: Any, **keywords: Any) -> Any:
+        before = [list(M_j) for M_j in fly.M]
+        answer = adapt(fly, *arguments, **keywords)
+        fly.rewire(fly.M)  # so that it forgets its hashes
+        if hasattr(answer, "deletions"):
+            return answer
+        gone = [sorted(set(old) - set(new)) for old, new in zip(before, fly.M)]
+        deletions = [(j, i) for j, pns in enumerate(gone) for i in pns]
+        return fruitfly.Feedback([], [], math.nan, [], [], [], deletions)
+
+    return completed
 
 
 def _misfit(name: str, answer: Any, arguments: tuple[Any, ...]) -> str | None:

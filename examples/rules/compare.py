@@ -25,12 +25,12 @@ import fruitfly
 
 from ..command import flies
 from ..command.arguments import FILES_HELP, add_learning_arguments
-from ..command.learning import passages_for, warn_if_totals_are_off
+from ..command.learning import passages_for
+from ..common.changes import changed_steps
 from ..common.console import Parser, note, run, table_text
 from ..common.corpus import find_files, read_passages, tokens_of
 from ..common.pairs import Pair, pair_words, pairs_from
 from ..common.settings import check_fly_arguments
-from ..common.spelling import spelling_of
 from ..common.spool import Spool
 from ..common.writing import check_output, first_bytes, is_standard_output, write_whole
 from ..ports.rules import blaming, warn_of_idle_rules, with_rules
@@ -102,8 +102,8 @@ def _run_rules(args: argparse.Namespace) -> tuple[_Scores, list[float]]:
     with ExitStack() as temporary_files:
 
         def read(module: ModuleType) -> tuple[list[Pair], Spool]:
-            pairs = pairs_from(args.pairs, args, (), spelling_of(module))
-            how = args.encoding, "tokenising", args.tokenized, args.lines, spelling_of(module)
+            pairs = pairs_from(args.pairs, args, (), module)
+            how = args.encoding, "tokenising", args.tokenized, args.lines, module
             return pairs, temporary_files.enter_context(Spool(read_passages(args.files, *how)))
 
         usual = read(fruitfly)
@@ -116,7 +116,7 @@ def _run_rules(args: argparse.Namespace) -> tuple[_Scores, list[float]]:
 
 
 def _has_own_tokens(module: ModuleType, args: argparse.Namespace) -> bool:
-    return not args.tokenized and spelling_of(module).is_changed
+    return not args.tokenized and bool(changed_steps(module) & {"tokenize", "_one_spelling"})
 
 
 def _scores(
@@ -137,7 +137,6 @@ def _scores(
         fly.hashes(word for word in pair_words(pairs) if word in fly)  # together is fastest
         known = {k: (a, b) for k, (a, b, _) in enumerate(pairs) if a in fly and b in fly}
         by_seed.append({k: fly.similarity(a, b) for k, (a, b) in known.items()})
-    warn_if_totals_are_off(fly, module)
     return by_seed
 
 

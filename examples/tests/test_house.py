@@ -95,9 +95,8 @@ def test_no_file_uses_the_private_names_of_another():
         attributes = {node.attr for node in ast.walk(tree) if isinstance(node, ast.Attribute)}
         borrowed = attributes - set(defined(tree)) - named_tuples - {"_exit"}
         borrowed |= {name for _, name in imports(module)}
-        allowed = checks if room(module) == "ports" else set()
-        if module == "examples.ports.packed":  # a cache of its own could outlive Fly's
-            allowed = allowed | {"_hashes"}
+        stands_in_for_it = room(module) == "ports" or module == "examples.common.changes"
+        allowed = checks if stands_in_for_it else set()
         assert set(filter(is_private, borrowed)) <= allowed, module
 
 

@@ -56,8 +56,9 @@ def package_folder(commands):
 def test_the_wheel_carries_every_example_and_its_data(installed):
     package = package_folder(installed)
     for path in (ROOT / "examples").rglob("*.*"):
-        if not {"__pycache__", "fruitfly_cli"} & set(path.parts):
-            assert (package / path.relative_to(ROOT / "examples")).exists(), path
+        inside = path.relative_to(ROOT / "examples")
+        if "__pycache__" not in inside.parts:
+            assert (package / inside).exists() == (inside.parts[0] != "tests"), path
 
 
 def test_the_command_has_the_clones_answers_under_each_of_its_names(installed, tmp_path):
@@ -67,8 +68,6 @@ def test_the_command_has_the_clones_answers_under_each_of_its_names(installed, t
     assert answer.startswith("cat: dog 1.00")
     for command in [
         [installed / "fruitfly"],
-        [installed / "python", "-m", "fruitfly_cli"],
-        [installed / "python", "-c", "from fruitfly_cli import main, read_tokens; main()"],
         [installed / "python", package_folder(installed) / "cli.py"],
     ]:
         assert run(*command, *question, cwd=tmp_path) == answer
@@ -106,4 +105,4 @@ def test_an_editable_install_follows_edits(tmp_path):
         path.write_bytes(path.read_bytes() + b"\nEDITED = 1\n")
     code = "import fruitfly, fruitfly_examples.cli as cli; print(fruitfly.EDITED + cli.EDITED)"
     assert run(commands / "python", "-c", code, cwd=tmp_path) == "2\n"
-    assert "--tuned" in run(commands / "python", "-m", "fruitfly_cli", "--help", cwd=tmp_path)
+    assert "--tuned" in run(commands / "fruitfly", "--help", cwd=tmp_path)

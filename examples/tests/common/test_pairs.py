@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from examples.command.conftest import PAIRS, SMALL, TEXT, rows
 from examples.common.pairs import read_pairs
+from examples.tests.command.conftest import PAIRS, SMALL, TEXT, rows
 from fruitfly import Fly, spearman, tokenize
 
 FORMS = {

@@ -186,10 +186,8 @@ def count_row(
     row: tuple[Array, Array],
     dense: Array,
     order: Array,
-    total: float = 0.0,
-    weighted: bool = True,
-) -> tuple[Array, Array, float]:
-    """One word's sparse row after its new windows, and `total` with them added.
+) -> tuple[Array, Array]:
+    """One word's sparse row after its new windows.
 
     The word stands at `places`. Pairs within the first `old` ids are already counted.
     `dense`, which is all 0, and `order` are scratch with m + 1 entries. Taking a word
@@ -197,10 +195,10 @@ def count_row(
     """
     pns, counts = row
     _spread(pns, counts, dense, order)
-    size, total = _count(ids, places, old, weights, weighted, dense, order, len(pns), total)
+    size = _count(ids, places, old, weights, dense, order, len(pns))
     pns, counts = order[:size].copy(), np.empty(size)
     _collect(pns, counts, dense)
-    return pns, counts, total
+    return pns, counts
 
 
 @_compiled
@@ -219,16 +217,8 @@ def _collect(pns: Array, counts: Array, dense: Array) -> None:
 
 @_compiled
 def _count(
-    ids: Array,
-    places: Array,
-    old: int,
-    weights: Array,
-    weighted: bool,
-    dense: Array,
-    order: Array,
-    size: int,
-    total: float,
-) -> tuple[int, float]:
+    ids: Array, places: Array, old: int, weights: Array, dense: Array, order: Array, size: int
+) -> int:
     """Add in the order that the reference does, since fractions round by their order.
 
     `order[:size]` lists the contexts met. Unsigned indices spare numba a test for negatives.
@@ -246,30 +236,15 @@ def _count(
             first = max(first, q + 1 if ids[np.uint64(q)] == end else 0)
         while places[oldest] < first:
             oldest += 1
-        if p >= old and weighted:
+        if p >= old:
             for d in range(p - first):
                 i, weight = np.uint32(ids[np.uint64(p - 1 - d)]), weights[d]
                 if dense[i] == 0:
                     order[size] = i
                     size += 1
                 dense[i] += weight
-                total += weight * (i != outside)
                 if i == word:  # its earlier self meets it too
                     dense[i] += weight
-                    total += weight
-        elif p >= old:
-            known = 0
-            for q in range(first, p):
-                i = np.uint32(ids[np.uint64(q)])
-                if dense[i] == 0:
-                    order[size] = i
-                    size += 1
-                dense[i] += 1.0
-                known += i != outside
-            total += known
-            for _ in range(oldest, k):
-                dense[word] += 1.0
-                total += 1.0
 
         # Until its next place, each later word meets it at all its places in reach.
         stop = min(p + window + 1, places[k + 1] if k + 1 < len(places) else len(ids))
@@ -282,17 +257,13 @@ def _count(
             if dense[i] == 0:
                 order[size] = i
                 size += 1
-            weight = weights[np.uint64(q - 1 - p)]
-            dense[i] += weight
-            total += weight * (i != outside)
+            dense[i] += weights[np.uint64(q - 1 - p)]
             if oldest < k:
                 while q - places[np.uint64(oldest)] > window:
                     oldest += 1
                 for earlier in range(k - 1, oldest - 1, -1):
-                    weight = weights[np.uint64(q - 1 - places[np.uint64(earlier)])]
-                    dense[i] += weight
-                    total += weight * (i != outside)
-    return size, total
+                    dense[i] += weights[np.uint64(q - 1 - places[np.uint64(earlier)])]
+    return size
 
 
 # === Hashing =================================================================

@@ -5,14 +5,15 @@ from pathlib import Path
 import pytest
 
 import fruitfly
-from examples.command.conftest import NUMPY, SMALL, TEXT, exported, rows
+from examples.common import changes
 from examples.ports.rules import with_rules
+from examples.tests.command.conftest import NUMPY, SMALL, TEXT, exported, rows
 
 RULES = {
     "cutoff": "def cutoff(V): return sum(V) / len(V)",
     "tokenize": "def tokenize(text): return text.replace('My cat', 'My_cat').split()",
     "most_frequent": "def most_frequent(tokens, k, keep=()): return list(tokens)[:9]",
-    "count": "def count(counts, word, before): fruitfly.count(counts, word, before[-1:])",
+    "count": "def count(counts, word, before, weights): fruitfly.count(counts, word, before[:1])",
 }
 
 
@@ -32,16 +33,13 @@ def by_hand(module):
 @pytest.mark.parametrize("step", RULES)
 def test_each_engine_gives_the_changed_modules_hashes(ask, step, engine):
     flags = [*write(RULES[step]), *(["--engine", engine] if engine else [])]
-    result = ask("text", *SMALL, "--adapt", 1, "--export", "out", *flags)
-    if (engine, step) == ("numpy", "count"):
-        assert result.status == 1 and "cannot follow a change to count" in result.err
-    else:
-        expected = exported(by_hand(with_rules("mine.py")))
-        assert Path("out").read_bytes() == expected != exported(by_hand(fruitfly))
-        assert ("no longer adds up" in result.err) == (step == "count")
+    assert ask("text", *SMALL, "--adapt", 1, "--export", "out", *flags).status == 0
+    expected = exported(by_hand(with_rules("mine.py")))
+    assert Path("out").read_bytes() == expected != exported(by_hand(fruitfly))
 
 
 def test_tokenize_replaced_at_run_time_is_not_bypassed_for_plain_words(ask, monkeypatch):
+    changes._say_once.cache_clear()
     monkeypatch.setattr(fruitfly, "tokenize", lambda text: text.upper().split())
     result = ask("text", *SMALL, "--lines", "--hide", 0, "--similar", "cat")
     assert result.out.startswith("CAT: ") and "NAPS" in result.out

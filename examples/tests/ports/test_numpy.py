@@ -17,9 +17,9 @@ pytest.importorskip("numba")
 
 import numpy as np  # noqa: E402
 
-from examples.ports import numpy_steps as steps  # noqa: E402
+from examples.ports.arrays import steps  # noqa: E402
+from examples.ports.arrays.stages import Stages  # noqa: E402
 from examples.ports.numpy_port import NumpyFly  # noqa: E402
-from examples.ports.numpy_stages import Stages  # noqa: E402
 
 SMALL = {"m": 3, "n": 70, "c": 3, "h": 0.2, "window": 3}
 quick = settings(derandomize=True, deadline=None, database=None, max_examples=40)
@@ -31,30 +31,20 @@ def private(*things):
 
 def test_it_shares_no_private_method_or_state_with_the_reference():
     shared = private(NumpyFly, NumpyFly(**SMALL)) & private(Fly, Fly(**SMALL))
-    assert shared == {"_ours", "_context_totals"}  # three settings, and a view of its own totals
+    assert not shared
 
 
 def test_a_bug_in_the_references_numbering_does_not_show_in_the_judged_port(monkeypatch):
     def all_on_one(fly, context):
         return fly.pns.setdefault(context, 0)
 
-    monkeypatch.setattr(Fly, "_pn", all_on_one)
+    monkeypatch.setattr(Fly, "_recruit", all_on_one)
     reference, fly = Fly(**SMALL), Stages().Fly(**SMALL)
     for each in reference, fly:
         each.read(["a", "b"])
         each.observe("a", {"c": 1})
     assert reference.pns == {"a": 0, "b": 0, "c": 0}
     assert fly.pns == {"a": 0, "b": 1, "c": 2}
-
-
-def test_weights_given_to_read_hold_for_that_call():
-    fly = NumpyFly(**SMALL)
-    fly.read(list("abcde"), weights=np.array([4, 2, 0.5]))
-    fly.read(["f"])
-    assert fly.counts["a"] == {"b": 4, "c": 2, "d": 0.5}
-    assert fly.counts["f"] == {"c": 1, "d": 1, "e": 1}
-    with pytest.raises(ValueError, match="weights"):
-        fly.read(["a"], weights=[1, 0, 1])
 
 
 @quick
@@ -87,7 +77,7 @@ if sys.argv[1:]:  # no file may grow, as on a full disk
     signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
     resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0))
 import numpy as np
-from examples.ports import numpy_kernels as kernels
+from examples.ports.arrays import kernels
 print(kernels.draw(np.zeros(1, np.uint64)), sum(kernels.draw.stats.cache_hits.values()))
 """
 

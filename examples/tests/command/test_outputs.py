@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from examples.command import learning
-from examples.command.conftest import NUMPY, SMALL, TEXT, expected_export
+from examples.tests.command.conftest import NUMPY, SMALL, TEXT, expected_export
 from fruitfly import Fly, tokenize
 
 EACH = pytest.mark.parametrize("flag", ["--save", "--export", "--archive"])
@@ -153,7 +153,7 @@ def test_ctrl_c_before_anything_is_learned_gives_no_traceback_and_no_file(ask, s
     ("old", "new", "message"),
     [
         ("}}}", "", "cut short"),
-        ('"version":1', '"version":99', "needs a newer fruitfly"),
+        ('"version":2', '"version":99', "needs a newer fruitfly"),
         ('"my":{"cat":', '"my":{"cat":7', "do not add up"),
         ('"n":200', '"n":1000000', "M must list n = 1000000 KCs"),
     ],

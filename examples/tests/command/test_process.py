@@ -8,7 +8,7 @@ import sys
 import pytest
 
 from examples import cli
-from examples.command.conftest import SMALL, TEXT, expected_export, exported
+from examples.tests.command.conftest import SMALL, TEXT, expected_export, exported
 from fruitfly import Fly, tokenize
 
 POSIX = pytest.mark.skipif(os.name != "posix", reason="needs /dev/stdin and /dev/stdout")

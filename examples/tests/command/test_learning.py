@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from examples.command.conftest import NUMPY, SMALL, TEXT, expected_export, exported
+from examples.tests.command.conftest import NUMPY, SMALL, TEXT, expected_export, exported
 from fruitfly import TUNED, Fly, tokenize
 
 

@@ -1,4 +1,4 @@
-"""The paper's steps on arrays. A wiring is `slots`, as numpy_kernels.py describes."""
+"""The paper's steps on arrays. A wiring is `slots`, as kernels.py describes."""
 
 from __future__ import annotations
 
@@ -12,8 +12,8 @@ import numpy as np
 
 from fruitfly import Flattening, Wiring
 
-from . import numpy_kernels as kernels
-from .numpy_kernels import EMPTY, Array
+from . import kernels
+from .kernels import EMPTY, Array
 
 UNIT = 2**20
 
@@ -141,9 +141,12 @@ def pack(hashes: Sequence[Sequence[int]], n: int) -> Array:
     return np.packbits(won, axis=1).view(np.uint64)
 
 
+def ones(bits: Array) -> Array:
+    return np.flatnonzero(np.unpackbits(bits.view(np.uint8)).view(bool))
+
+
 def unpack(bits: Array) -> list[int]:
-    winners: list[int] = np.flatnonzero(np.unpackbits(bits.view(np.uint8)).view(bool)).tolist()
-    return winners
+    return cast("list[int]", ones(bits).tolist())
 
 
 def cosines(bits: Array, query: Array) -> Array:

@@ -14,7 +14,7 @@ import pytest
 import fruitfly
 from fruitfly import Fly
 
-OUR_CODE = (fruitfly.__file__, str(Path(__file__).parent))
+OUR_CODE = (fruitfly.__file__, str(Path(__file__).parents[2] / "ports"))
 TINY = {"f": "ppmi", "m": 3, "n": 24, "c": 3, "h": 0.25, "window": 3}
 SETTINGS = [TINY, {**TINY, "growth": "random", "weights": [0.7, 1 / 3, 0.1]}]
 ACTIONS = ["read", "observe", "adapt", "save"]

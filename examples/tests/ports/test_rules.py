@@ -26,17 +26,26 @@ def rules(tmp_path, monkeypatch):
 
 def test_the_other_steps_call_the_rule_and_the_imported_module_stays_as_it_was(rules):
     before = dict(vars(fruitfly)), dict(vars(fruitfly.Fly))
-    module = rules("def cutoff(V): return 0.1\ndef adapt(fly, t, words=None): return 'mine'")
+    module = rules("def cutoff(V): return 0.1\ndef adapt(fly, t, words=None): fly.M[0].pop()")
     assert module.most_divergent(V) == [0, 2, 3]
-    assert module.Fly(n=5).adapt(2) == "mine"
+    assert module.Fly(m=1, n=2, c=1).adapt(2).deletions == [(0, 0)]
     assert (vars(fruitfly), vars(fruitfly.Fly)) == before
 
 
-def test_inside_a_file_fruitfly_is_the_unchanged_module(rules):
+@pytest.mark.parametrize("first_line", ["", "import fruitfly"])
+def test_inside_a_file_the_original_steps_call_the_files_rules(rules, first_line):
     module = rules(
-        "def cutoff(V): return 0.1\ndef most_divergent(V): return fruitfly.most_divergent(V)"
+        f"{first_line}\ndef cutoff(V): return -1\n"
+        "def adapt(fly, t, words=None): return fruitfly.Fly.adapt(fly, t, words)"
     )
-    assert module.most_divergent(V) == [0]
+    fly = module.Fly(m=2, n=3, c=1)
+    fly.observe("cat", {"meow": 15, "run": 5})
+    assert fly.adapt(2).C == [0, 1, 2]
+
+
+def test_so_do_those_that_a_function_given_as_a_rule_calls():
+    module = with_rules(cutoff=lambda V: 0.1, most_divergent=lambda V: fruitfly.most_divergent(V))
+    assert module.most_divergent(V) == [0, 2, 3]
 
 
 def test_steps_can_be_copied_as_they_stand_and_call_the_files_other_rules(rules):
@@ -74,8 +83,8 @@ def test_an_answer_of_the_wrong_shape_is_refused(step, answer, wanted):
 
 def test_helpers_constants_and_imports_are_no_rules(rules):
     module = rules(
-        "from itertools import count\nfrom fruitfly import most_divergent\nSHARE = 0.1\n"
-        "def _first(): return next(count(1)) + len(most_divergent([0]))\n"
+        "from itertools import count\nfrom fruitfly import connectivity\nSHARE = 0.1\n"
+        "def _first(): return next(count(1)) + sum(connectivity([[]], 1))\n"
         "def cutoff(V): return SHARE * _first()"
     )
     assert module.most_divergent(V) == [0, 2, 3]
@@ -99,7 +108,7 @@ def test_a_file_as_windows_saves_it_is_read(rules, encoding):
         ("def _chose_kcs(quota, M, degree, c, rng): return []", "nearest is _choose_kcs"),
         ("def mean(V): return 1\ndef cutoff(V): return mean(V)", "mean is not a step"),
         ("def evaluate(fly, pairs): return 1", "evaluate is not a step"),
-        ("def _threshold(V): return 1\ndef cutoff(V): return _threshold(V)", "rename yours"),
+        ("def _flattening(V): return 1\ndef cutoff(V): return _flattening(V)", "rename yours"),
         ("def cutoff(V, sigmas): return 1", r"arguments of cutoff\(V\)"),
         ("def adapt(fly, t): return 1", r"arguments of adapt\(fly, t, words\)"),
         ("def kl_divergence(h, P_j): return 1", r"in the order of kl_divergence\(P_j, h\)"),
@@ -141,10 +150,3 @@ def test_however_a_rule_changes_the_wiring_the_hashes_follow(rules, name, edit):
     fly.adapt(2)
     assert fly.hash("cat") == [1]
     assert isinstance(fly, module.Fly)
-
-
-def test_numpy_refuses_a_wiring_that_its_compiled_code_could_not_survive():
-    pytest.importorskip("numba")
-    module = with_rules(connect=lambda m, n, c, rng: [[m + 5]] * n)
-    with pytest.raises(ValueError, match="PNs from 0 to 49"):
-        engines.engine("numpy", module)(n=3)

@@ -18,21 +18,20 @@ from examples.ports import engines, packed
 from examples.ports.rules import with_rules
 
 TEXT = Path(fruitfly.__file__).read_text(encoding="utf-8")
-SOURCE = changes.source_of(fruitfly)
-STEPS = [*SOURCE.steps(), "SplitMix64.__init__", "SplitMix64.next", "SplitMix64.sample"]
-NUMPY_MAY_REFUSE = {"count", "SplitMix64.__init__", "SplitMix64.next", "SplitMix64.sample"}
+TREE = ast.parse(TEXT)
+FUNCTIONS = {node.name: node for node in TREE.body if isinstance(node, ast.FunctionDef)}
+for owner in (node for node in TREE.body if isinstance(node, ast.ClassDef)):
+    methods = [node for node in owner.body if isinstance(node, ast.FunctionDef)]
+    FUNCTIONS.update({f"{owner.name}.{method.name}": method for method in methods})
 
 # For each step, a piece of its text and what to write instead.
 EDITS = {
     "tokenize": ("text = _one_spelling(text)", "text = _one_spelling(text).replace('a b', 'ab')"),
     "_one_spelling": ("text.lower()", "text"),
     "most_frequent": ("-frequency[word]", "frequency[word]"),
-    "_whole": ("return int(value)", "return int(value) - (name == 'topn')"),
-    "_words": ("return words", "return [word for word in words if word != 'c']"),
-    "count": ("row.get(context, 0) + 1", "row.get(context, 0) + 2"),
+    "count": ("row.get(context, 0) + weight", "row.get(context, 0) + 2"),
     "flatten": ("math.log(1 + c_i)", "math.sqrt(1 + c_i)"),
     "_round_for_exact_sums": ("round(x_i * 2**20) / 2**20", "x_i / 3"),
-    "_check_finite": ("math.isfinite", "(lambda x_i: x_i < 1)"),
     "_flatten_otherwise": ("if c_i else 0", "if c_i else 1"),
     "_flattening": ('"ppmi": running_ppmi', '"ppmi": surprise'),
     "running_ppmi": ("max(0.0, ", "max(-1.0, "),
@@ -40,11 +39,9 @@ EDITS = {
     "connect": ("sorted(rng.sample(range(m), c))", "[rng.next() % m for _ in range(c)]"),
     "project": ("sum([x[i] for i in M_j])", "max([x[i] / 7 for i in M_j], default=0)"),
     "winner_takes_all": ("sorted(ranked[:hn])", "ranked[: hn + 1]"),
-    "_exact": ("return Fraction(str(value))", "return Fraction(str(value)) / 2"),
     "connectivity": ("connections[i] for", "connections[i] + i for"),
     "expand": ("loser = max(", "loser = min("),
     "_choose_kcs": ("rng.sample(range(n), quota)", "list(range(quota))"),
-    "_check_growth": ('("richest", "random")', '("richest",)'),
     "observed_activation": ("wins[j] / len(hashes)", "wins[j] / (len(hashes) + 3)"),
     "kl_divergence": ("wins + losses", "losses"),
     "cutoff": ("mu + sigma", "mu"),
@@ -54,10 +51,7 @@ EDITS = {
     "c_e": ("degree_i, n)", "degree_i, 2 * n)"),
     "F_over": ("C) / c_e", "C) * c_e"),
     "disconnect": ("F_i >= t", "F_i < t"),
-    "_threshold": ('return _exact("t", t)', 'return 2 * _exact("t", t)'),
     "Fly.adapt": ("most_divergent(V)", "most_divergent(P)"),
-    "_many_hashes": ('array("i", winners)', 'array("i", winners[1:])'),
-    "_method": ("return getattr(fly, name)", "return lambda words: dict.fromkeys(words, [1])"),
     "cosine": ("len(a) * len(b)", "len(a) + len(b)"),
     "neighbours": ("-pair[1]", "pair[1]"),
     "labels": ("if i in M_j", "if i not in M_j"),
@@ -80,8 +74,6 @@ def life(ff, kind):
         try:
             said.append(question(*arguments))
         except (ValueError, KeyError) as error:
-            if "numpy engine cannot" in str(error):
-                raise
             said.append(repr(error))
 
     def one_fly(chosen):
@@ -130,7 +122,7 @@ def load(text, folder):
 def edited_text(step):
     old, new = EDITS[step]
     lines = TEXT.splitlines(keepends=True)
-    tree = SOURCE.functions[step]
+    tree = FUNCTIONS[step]
     start = tree.body[1].lineno if ast.get_docstring(tree) else tree.body[0].lineno
     code = "".join(lines[start - 1 : tree.end_lineno])
     assert old in code
@@ -143,7 +135,11 @@ def replace(module, name, function):
 
 
 def replace_by_the_edit(module, step):
-    tree = changes.Source(edited_text(step).encode()).functions[step]
+    tree = next(
+        node
+        for node in ast.walk(ast.parse(edited_text(step)))
+        if isinstance(node, ast.FunctionDef) and node.lineno == FUNCTIONS[step].lineno
+    )
     made = {}
     exec(compile(ast.Module([tree], []), "a cell", "exec"), vars(module), made)
     replace(module, step, made[tree.name])
@@ -157,31 +153,24 @@ def name(request):
 
 
 def test_every_step_has_an_edit_here():
-    assert set(EDITS) == set(STEPS)
+    assert {step.removeprefix("Fly.").split(".")[0] for step in EDITS} == changes.STEPS
 
 
-def test_the_recorded_digests_are_the_modules():
-    """After a deliberate change, make the ports match it, and only then run changes.py."""
-    assert {name: SOURCE.digest(name) for name in SOURCE.functions} == changes.DIGESTS
-    for name in SOURCE.functions:
-        assert SOURCE.helpers(name) == changes.HELPERS.get(name, "").split()
+def test_the_recorded_digest_is_the_modules():
+    """After a deliberate change, make the ports match it, and only then renew DIGEST."""
+    assert changes.digest(TEXT.encode()) == changes.DIGEST
 
 
-def check_follows(module, name, step):
+def check_follows(module, name):
     expected = life(module, module.Fly)
     assert expected != usual_life(), "the edit must show"
-    try:
-        assert life(module, engines.engine(name, module)) == expected
-    except ValueError as refusal:
-        assert name == "numpy" and step in NUMPY_MAY_REFUSE and f" {step};" in str(refusal)
-    large = {"tokens": 10**9, "window": 5, "words": 10, "n": 10, "c": 2}
-    assert life(module, engines.fastest_engine(**large, module=module)) == expected
+    assert life(module, engines.engine(name, module)) == expected
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("step", EDITS)
 def test_an_edit_in_the_file_is_followed(name, step, tmp_path):
-    check_follows(load(edited_text(step), tmp_path), name, step)
+    check_follows(load(edited_text(step), tmp_path), name)
 
 
 @pytest.mark.slow
@@ -190,53 +179,38 @@ def test_a_replacement_at_run_time_is_followed(name, step):
     module = with_rules()
     assert life(module, engines.engine(name, module)) == usual_life()  # the engine has looked once
     replace_by_the_edit(module, step)
-    check_follows(module, name, step)
+    check_follows(module, name)
 
 
-@pytest.mark.parametrize("instead", ["self._wire(kept)", "self.M = kept; self._hashes.clear()"])
-def test_an_adapt_that_reaches_into_the_fly_is_followed_or_refused(name, instead, tmp_path):
-    module = load(TEXT.replace("self.rewire(kept)", instead), tmp_path)
-    large = {"tokens": 10**9, "window": 5, "words": 10, "n": 10, "c": 2}
-    assert life(module, engines.fastest_engine(**large, module=module)) == life(module, module.Fly)
-    if name == "numpy":
-        with pytest.raises(ValueError, match="cannot follow a Fly.adapt that uses _"):
-            engines.engine(name, module)
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("map(_word, _words(tokens))", "[word for word in tokens if word != 'c']"),
+        ("        self.rewire(kept)", "        self.M[0].clear(); self._forget()"),
+        ("return int(value)", "return int(value) - (name == 'topn')"),
+    ],
+    ids=["read", "adapt", "a check"],
+)
+def test_an_edit_to_what_is_no_step_is_followed_too(name, old, new, tmp_path):
+    assert TEXT.count(old) == 1
+    check_follows(load(TEXT.replace(old, new), tmp_path), name)
 
 
-class Reached(Exception):
-    pass
+def test_a_subclass_with_its_own_trace_is_heard(port):
+    class FirstKC(port):
+        def trace(self, word):
+            return super().trace(word)._replace(winners=[0])
+
+    fly = FirstKC(n=20)
+    fly.read(list("abc"))
+    assert fly.hash("a") == [0]
+    assert fly.similarity("a", "c") == 1
 
 
-@pytest.mark.slow
-def test_no_engine_passes_over_any_function_that_the_reference_calls(name):
-    """This needs no edit to be written, so it covers the methods of Fly and later helpers."""
-
-    def reached(*arguments, **keywords):
-        raise Reached
-
-    class Reaching:  # a property that a fly may still assign to
-        __get__ = reached
-
-    def outcome(module, engine):
-        try:
-            life(module, engines.engine(engine, module))
-        except Reached:
-            return "called"
-        except ValueError:
-            return "refused"
-        return "passed over"
-
-    called = []
-    for function, tree in SOURCE.functions.items():
-        module = with_rules()
-        is_property = any(ast.unparse(each) != "classmethod" for each in tree.decorator_list)
-        stand_in = Reaching() if is_property else reached
-        replace(module, function, stand_in)
-        if outcome(module, "reference") == "called" and "Repair" not in function:
-            called.append(function)
-            allowed = ["called", "refused"] if name == "numpy" else ["called"]
-            assert outcome(module, name) in allowed, function
-    assert set(STEPS) <= set(called)
+@pytest.mark.parametrize("setting", ["vocabulary", "weights", "m", "h"])
+def test_no_engine_lets_a_setting_be_assigned(engine, setting):
+    with pytest.raises(AttributeError, match="is fixed"):
+        setattr(engine(n=20), setting, 1)
 
 
 @pytest.mark.parametrize("step", ["cutoff", "flatten", "expand"])
@@ -247,58 +221,41 @@ def test_the_imported_ports_follow_the_imported_module(port, step, monkeypatch):
     assert life(fruitfly, port) == life(fruitfly, fruitfly.Fly) != usual
 
 
-def test_a_pn_is_grown_by_the_step_that_held_when_its_word_was_read(port, monkeypatch):
-    flies = [kind(m=3, n=12, c=2) for kind in (fruitfly.Fly, port)]
-    for fly in flies:
-        fly.read(list("abcde"))
-        with monkeypatch.context() as patch:
-            patch.setattr(fruitfly, "expand", fruitfly.expand)
-            replace_by_the_edit(fruitfly, "expand")
-            fly.read(list("fg"))
-        fly.read(list("hi"))
-    assert flies[0].M == flies[1].M
-
-
 @pytest.mark.parametrize(
-    ("old", "new", "changed"),
+    ("old", "new", "counts"),
     [
-        ("# R10: divided by n", "\n    # Reworded: divided by n", []),
-        ("one standard deviation above the mean.", "reworded,\n    over two lines.", []),
-        ("def cutoff(V: Sequence[float]) -> float:", "def cutoff(\n  V,\n):", []),
-        ("mu + sigma", "(mu\n + sigma)", []),
-        ("mu + sigma", "mu + 3 * sigma", ["cutoff"]),
-        ("import os\n", "import os, statistics\n", []),
-        ("if __name__ ==", "import cmath as math\nif __name__ ==", ["cutoff"]),
-        ("def most_divergent(", "len = lambda V: 7\ndef most_divergent(", ["cutoff"]),
-        ("def freq(", "def cutoff(V):\n    return 0\ndef freq(", ["cutoff"]),
-        ("def freq(", "cutoff = min\ndef freq(", ["most_divergent", "cutoff"]),
+        ("# R10: divided by n", "\n    # Reworded: divided by n", False),
+        ("one standard deviation above the mean.", "reworded,\n    over two lines.", False),
+        ("def cutoff(V: Sequence[float]) -> float:", "def cutoff(\n  V,\n):", False),
+        ("mu + sigma", "(mu\n + sigma)", False),
+        ("mu + sigma", "mu + 3 * sigma", True),
+        ("def most_divergent(", "len = lambda V: 7\ndef most_divergent(", True),
     ],
 )
-def test_only_what_runs_counts_as_an_edit(old, new, changed, tmp_path):
+def test_only_what_runs_counts_as_an_edit(old, new, counts, tmp_path):
     assert TEXT.count(old) == 1
     module = load(TEXT.replace(old, new), tmp_path)
-    assert changes.Watch(module).changed(("most_divergent",)) == changed
+    assert changes.changed_steps(module) == (changes.STEPS if counts else set())
 
 
-def test_an_edit_that_is_running_counts_although_the_file_has_been_put_back(tmp_path):
-    module = load(edited_text("cutoff"), tmp_path)
-    (tmp_path / "edited.py").write_text(TEXT, encoding="utf-8")
-    assert changes.Watch(module).changed(("cutoff",)) == ["cutoff"]
-
-
-def test_the_other_steps_stay_fast_and_only_a_slower_run_is_mentioned(capsys, monkeypatch):
-    module = with_rules(cutoff=lambda V: 0.1, flatten=lambda counts, f, totals: counts)
+def test_a_rule_for_feedback_leaves_hashing_fast(capsys, monkeypatch):
     batches = []
     project = packed.project
     monkeypatch.setattr(packed, "project", lambda xs, *M: batches.append(xs) or project(xs, *M))
-    fly = engines.engine("packed", module)(n=20)
-    for _ in range(2):
-        fly.read(list("abc"))
-        fly.adapt(2)
-    assert list(map(len, batches)) == [3, 3]
-    assert capsys.readouterr().err == (
-        "flatten has been changed, so it runs as written, which is slower\n"
-    )
+    fly = engines.engine("packed", with_rules(cutoff=lambda V: 0.1))(n=20)
+    fly.read(list("abc"))
+    fly.adapt(2)
+    assert list(map(len, batches)) == [3]
+    assert capsys.readouterr().err == ""
+
+
+def test_a_rule_for_hashing_leaves_counting_fast_and_is_mentioned_once(capsys):
+    pytest.importorskip("numba")
+    changes._say_once.cache_clear()
+    kind = engines.engine("numpy", with_rules(project=lambda x, M: [1] * len(M)))
+    assert [type(kind(n=20)).__name__ for _ in range(2)] == ["NumpyFly"] * 2
+    [line] = capsys.readouterr().err.splitlines()
+    assert line.startswith("project has been changed")
 
 
 @pytest.mark.slow

@@ -92,7 +92,7 @@ def test_a_saved_file_has_the_references_bytes(port, tmp_path, chosen):
 def test_chunks_and_batches_change_nothing(port, monkeypatch):
     monkeypatch.setattr(packed, "_LANES", 30)
     if port is not packed.PackedFly:
-        monkeypatch.setattr("examples.ports.numpy_counts._CHUNK", 7)
+        monkeypatch.setattr("examples.ports.arrays.counts._CHUNK", 7)
     tokens = [str(k * k % 151) for k in range(700)]  # 76 words: more than one batch
     reference, fly = Fly(**SMALL), port(**SMALL)
     reference.read(tokens)

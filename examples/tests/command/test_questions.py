@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from examples.command.conftest import SMALL, rows
+from examples.tests.command.conftest import SMALL, rows
 from fruitfly import Fly, tokenize
 
 

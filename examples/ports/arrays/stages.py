@@ -6,15 +6,12 @@ from fractions import Fraction
 
 import numpy as np
 
-import fruitfly
 from fruitfly import Wiring
 
-from ..common.changes import Watch
-from ..oracle.reference import Json, Reference, ratio, serve
-from . import numpy_kernels as kernels
-from . import numpy_steps as steps
-from .numpy_fly import NumpyFly
-from .numpy_kernels import Array
+from ...oracle.reference import Json, Reference, ratio, serve
+from . import kernels, steps
+from .fly import NumpyFly
+from .kernels import Array
 
 
 def _slots(M: Wiring) -> Array:
@@ -32,7 +29,7 @@ def _grown(state: str, M: Wiring, m: int, c: int, times: int, growth: str) -> Js
 
 
 class _Judged(NumpyFly):
-    _changes = Watch(fruitfly, blind=True)  # the oracle must get our answer, not the module's
+    is_judged = True
 
 
 class Stages(Reference):

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from examples.command.conftest import SMALL, TEXT, expected_export, rows
+from examples.tests.command.conftest import SMALL, TEXT, expected_export, rows
 from fruitfly import tokenize
 
 QUESTIONS = ["--similar", "cat", "tea", "--explain", "cat", "dog", "--pairs", "pairs"]

@@ -19,15 +19,21 @@ import numpy as np
 
 from fruitfly import Counts, _word
 
-from . import numpy_kernels as kernels
-from .numpy_kernels import Array
-from .numpy_steps import plain_numbers
+from . import kernels
+from .kernels import Array
+from .steps import plain_numbers
 
 Row = tuple[Array, Array]  # a word's PNs in the order that it met them, and their counts
 
 _CHUNK = 1 << 23  # tokens counted together
 _UNKNOWN, _END = -2, -1  # among PNs: a word outside the vocabulary, and a document's end
 _NO_ROW: Row = (np.empty(0, np.int32), np.empty(0))
+
+
+def _add_up_exactly(amounts: Array) -> bool:
+    """Whole 256ths do, in any order, while their sums are below 2^44."""
+    in_256ths = amounts * 256
+    return bool((in_256ths == in_256ths.round()).all() and amounts.sum() < 2**44)
 
 
 class _Numbering(dict[str, int]):
@@ -66,29 +72,27 @@ class _Chunk(NamedTuple):
 
 
 class Table:
-    """The counts and the numbering of PNs. Call `settle` before looking at `rows` or `totals`."""
+    """The counts and the numbering of PNs. Call `settle` before looking at `rows`."""
 
     def __init__(
-        self, window: int, vocabulary: frozenset[str] | None, contexts: Iterable[str]
+        self, weights: Sequence[float], vocabulary: frozenset[str] | None, contexts: Iterable[str]
     ) -> None:
         self.pns = {context: i for i, context in enumerate(contexts)}
         self.rows: dict[str, Row] = {}
-        self.totals = np.zeros(len(self.pns))  # by PN
-        self._window = window
+        self._totals = np.zeros(len(self.pns))  # by PN, kept up while counting
+        self._totals_summed_at = 0  # the version at which they were last summed afresh
+        self._weights = np.array(weights, float)
+        self._is_exact = _add_up_exactly(self._weights)
         self._numbering = _Numbering(self.pns, self.rows, vocabulary)
         self._names: list[str] = []
         self._recent: list[int] = []  # the last window of the tokens that are counted
         self._waiting = array("i")  # the tokens after them
-        self._weights: Sequence[float] | None = None  # those of the waiting tokens
         self._chunk: _Chunk | None = None
         self._change: _Change | None = None
         self.version = 0  # it goes up before any count changes
 
-    def read(self, tokens: Iterable[str], weights: Sequence[float] | None) -> None:
+    def read(self, tokens: Iterable[str]) -> None:
         self._finish()
-        if weights != self._weights:
-            self.settle()
-            self._weights = weights
         ids = map(self._numbering.__getitem__, tokens)
         for first in ids:  # once per chunk
             self._waiting.append(first)
@@ -104,13 +108,14 @@ class Table:
         self.settle()
         pns = np.array([self.pns.setdefault(context, len(self.pns)) for context in seen], np.int32)
         added = np.array(list(seen.values()), float)
+        self._is_exact &= _add_up_exactly(added)
         self.settle()  # new PNs need totals
         old_pns, old_counts = self.rows.get(word, _NO_ROW)
         dense = np.zeros(len(self.pns))
         dense[old_pns] = old_counts
         met = np.concatenate([old_pns, pns[dense[pns] == 0]])
         dense[pns] += added
-        self._change = _Change(word, (met, dense[met]), pns, self.totals[pns] + added)
+        self._change = _Change(word, (met, dense[met]), pns, self._totals[pns] + added)
         self._apply_change()
 
     def fill(self, rows: Mapping[str, tuple[Any, Any]]) -> None:
@@ -126,17 +131,29 @@ class Table:
             if (places[pns] != in_turn).any():  # a PN that comes twice keeps only its later place
                 raise ValueError(f"it counts a context of {word!r} twice")
             self.rows[_word(word)] = pns.astype(np.int32), counts
-            self.totals[pns] += counts
+            self._is_exact &= _add_up_exactly(counts)
+            self._totals[pns] += counts
         self.version += 1
 
     def settle(self) -> None:
         """Count every token that waits."""
         self._finish()
-        if len(self.totals) < len(self.pns):
-            self.totals = np.append(self.totals, np.zeros(len(self.pns) - len(self.totals)))
+        if len(self._totals) < len(self.pns):
+            self._totals = np.append(self._totals, np.zeros(len(self.pns) - len(self._totals)))
         if self._waiting:
             self._chunk = self._new_chunk()
             self._finish()
+
+    def totals(self) -> Array:
+        """Each context's total. Those that may have been rounded are summed as Fly sums them."""
+        self.settle()
+        may_be_rounded = not self._is_exact or self._totals.max(initial=0) >= 2**44
+        if may_be_rounded and self._totals_summed_at != self.version:
+            totals = np.zeros(len(self.pns))
+            for pns, counts in self.rows.values():
+                totals[pns] += counts
+            self._totals, self._totals_summed_at = totals, self.version
+        return self._totals
 
     def names(self) -> list[str]:
         """The context of each PN that has one."""
@@ -155,7 +172,7 @@ class Table:
     def _new_chunk(self) -> _Chunk:
         m, names = len(self.pns), self.names()
         ids = np.concatenate([np.array(self._recent, np.int32), np.array(self._waiting, np.int32)])
-        recent = ids[max(0, len(ids) - self._window) :].tolist()
+        recent = ids[max(0, len(ids) - len(self._weights)) :].tolist()
         while _END in recent:
             del recent[: recent.index(_END) + 1]
         ids[ids < 0] += m + 2  # the kernels want m for _UNKNOWN, and m + 1 for _END
@@ -171,16 +188,13 @@ class Table:
             return
         ids, old, self._recent, places = self._chunk
         del self._waiting[:]
-        weighted = self._weights is not None
-        weights = np.array(self._weights, float) if weighted else np.ones(self._window)
         scratch = np.zeros(len(self.pns) + 1), np.empty(len(self.pns) + 1, np.int32)
         for word in list(places):
-            i = self.pns[word]
+            i, before = self.pns[word], self.rows.get(word, _NO_ROW)
+            row = kernels.count_row(ids, places[word], old, self._weights, before, *scratch)
             # Windows are symmetric, so a word's total as a context grows as its row does.
-            pns, counts, total = kernels.count_row(
-                ids, places[word], old, weights, self.rows[word], *scratch, self.totals[i], weighted
-            )
-            self._change = _Change(word, (pns, counts), i, total)
+            total = self._totals[i] + (row[1].sum() - before[1].sum())
+            self._change = _Change(word, row, i, total)
             self._apply_change()
         if len(self._numbering) > len(self.pns) + 10**5:
             self._numbering.clear()  # or words outside the vocabulary would pile up
@@ -192,7 +206,7 @@ class Table:
         word, row, pns, totals = self._change
         self.version += 1
         self.rows[word] = row
-        self.totals[pns] = totals
+        self._totals[pns] = totals
         if self._chunk is not None:
             self._chunk.places.pop(word, None)
         self._change = None

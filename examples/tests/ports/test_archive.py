@@ -134,7 +134,7 @@ def test_numpy_opens_it_as_the_page_of_the_format_says(tmp_path):
 
 def test_format_1_opens_for_ever(engine):
     """archive-1.json was written when the format was new. Never regenerate it."""
-    stored = json.loads(Path(__file__).with_name("archive-1.json").read_bytes())
+    stored = json.loads((Path(__file__).parents[1] / "stored" / "archive-1.json").read_bytes())
     fly = example(weights=[1, 0.5, 0.25])
     whole, frozen = (io.BytesIO(base64.b64decode(stored[kind])) for kind in ("whole", "frozen"))
     assert load_archive(whole, engine).state() == fly.state()

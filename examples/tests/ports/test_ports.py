@@ -12,7 +12,7 @@ import pytest
 
 from examples.ports import engines
 
-HERE = Path(__file__).parent
+PORTS = Path(__file__).parents[2] / "ports"
 has_numba = importlib.util.find_spec("numba")
 needs_numba = pytest.mark.skipif(not has_numba, reason="needs [ports]")
 needs_node = pytest.mark.skipif(not shutil.which("node"), reason="needs Node.js")
@@ -22,9 +22,9 @@ needs_node = pytest.mark.skipif(not shutil.which("node"), reason="needs Node.js"
 @pytest.mark.parametrize(
     "command",
     [
-        pytest.param([sys.executable, "-S", HERE / "packed.py"], id="packed"),
-        pytest.param([sys.executable, HERE / "numpy_port.py"], marks=needs_numba, id="numpy"),
-        pytest.param(["node", HERE / "fly.js"], marks=needs_node, id="js"),
+        pytest.param([sys.executable, "-S", PORTS / "packed.py"], id="packed"),
+        pytest.param([sys.executable, PORTS / "numpy_port.py"], marks=needs_numba, id="numpy"),
+        pytest.param(["node", PORTS / "fly.js"], marks=needs_node, id="js"),
     ],
 )
 def test_a_port_passes_level_3_and_random_cases(script, command):
@@ -34,7 +34,7 @@ def test_a_port_passes_level_3_and_random_cases(script, command):
 
 
 def test_without_the_extra_large_work_goes_to_the_packed_fly(monkeypatch):
-    monkeypatch.setitem(sys.modules, "examples.ports.numpy_fly", None)  # importing it now fails
+    monkeypatch.setitem(sys.modules, "examples.ports.arrays.fly", None)  # importing it now fails
     large = {"tokens": 10**7, "window": 5, "words": 10000, "n": 40000, "c": 20}
     assert engines.fastest_engine(**large) is engines.engine("packed")
     with pytest.raises(ValueError, match='needs the extra "ports"'):
@@ -63,12 +63,9 @@ def test_the_benchmark_compares_flies_with_equal_hashes(script, text):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(
-    "command",
-    [["benchmark.py"], pytest.param(["ports/benchmark.py", "--whole"], marks=needs_numba)],
-)
-def test_both_scripts_time_a_whole_corpus(script, text, command):
-    done = script(*command, text)
+@needs_numba
+def test_the_benchmark_times_a_whole_corpus(script, text):
+    done = script("ports/benchmark.py", "--whole", text)
     assert done.returncode == 0, done.stderr
     assert "growing from 50 to 76 PNs" in done.stdout
     assert "counting all 900 tokens" in done.stdout
@@ -87,7 +84,7 @@ def test_the_benchmark_names_a_missing_file_in_one_line(script):
 def first_wiring(package):
     """Import a copy of the kernels in a new process, and use one that calls others."""
     code = (
-        f"from {package.name}.numpy_kernels import connect, np;"
+        f"from {package.name}.kernels import connect, np;"
         "print(connect(4, 1, 2, np.zeros(1, np.uint64)))"
     )
     (package.parent / "a file").touch()
@@ -104,7 +101,7 @@ def first_wiring(package):
 @pytest.fixture
 def package(tmp_path):
     (tmp_path / "in_a_clone").mkdir()
-    shutil.copy(HERE / "numpy_kernels.py", tmp_path / "in_a_clone")
+    shutil.copy(PORTS / "arrays" / "kernels.py", tmp_path / "in_a_clone")
     return tmp_path / "in_a_clone"
 
 

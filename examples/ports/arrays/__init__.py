@@ -1,0 +1,1 @@
+"""The parts of the NumPy port. Begin with fly.py."""
