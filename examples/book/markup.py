@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import posixpath
 import re
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from html import escape, unescape
 from pathlib import Path
@@ -30,6 +31,7 @@ _TEMPLATES = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
+_LONG_CELL = 30  # characters, beyond which a table counts as prose
 # A few colours are easier to read than many. The first kind that fits a token decides.
 _COLOURS = {
     token.Comment: "c",
@@ -143,11 +145,28 @@ def parsed(markdown: str) -> list[Token]:
 
 
 def rendered(tokens: Sequence[Token]) -> Markup:
+    _label_tables(tokens)
     html = _MARKDOWN.renderer.render(tokens, _MARKDOWN.options, {})
-    # On a phone, a wide table scrolls by itself and leaves the page still.
+    # On a phone, a wide table of numbers scrolls by itself and leaves the page still.
     return Markup(
-        html.replace("<table>", '<div class="wide"><table>').replace("</table>", "</table></div>")
+        html.replace("<table", '<div class="wide"><table').replace("</table>", "</table></div>")
     )
+
+
+def _label_tables(tokens: Sequence[Token]) -> None:
+    """A phone stacks the cells of a table of prose, so each cell has to carry its heading."""
+    headings: deque[str] = deque()
+    for token, following in zip(tokens, tokens[1:]):
+        if token.type == "table_open":
+            table = token
+            headings.clear()
+        elif token.type == "th_open":
+            headings.append(plain(following))
+        elif token.type == "td_open":
+            token.attrs["data-heading"] = headings[0]
+            headings.rotate(-1)
+            if len(plain(following)) > _LONG_CELL:
+                table.attrs["class"] = "prose"
 
 
 def plain(inline: Token) -> str:

@@ -1,14 +1,13 @@
 // Running the reader's edits, and the bar that lists them and downloads them.
 
 import { Card } from "./card.js";
-import { element, linkTo } from "./dom.js";
-import { Stopped, begin, stop } from "./python.js";
+import { element, linkTo, speaker } from "./dom.js";
+import { begin, report, stop } from "./python.js";
 import { differs, shownCalls, shownElsewhere } from "./results.js";
-
-const STOPPED = "Stopped. Your edits are still here.";
 
 const bar = document.getElementById("your-edits");
 const inBar = (name) => bar.querySelector(`.${name}`);
+const sayInBar = speaker(bar);
 const cards = [...document.querySelectorAll(".card:has([data-editable], .example)")].map(
   (article) => new Card(article, { onRun: run, onStop: stop, onChange: changed }),
 );
@@ -18,9 +17,8 @@ function edits() {
   return Object.fromEntries(edited.map((card) => [card.name, card.edit]));
 }
 
-function report(error, say) {
-  if (error instanceof Stopped) say(STOPPED);
-  else say(error.message, true);
+function catchUp() {
+  for (const card of cards) card.catchUp();
 }
 
 // Running
@@ -31,7 +29,7 @@ async function run(card) {
   const current = edits();
   const examples = card.examples;
   const hasEdits = Object.keys(current).length > 0;
-  const say = (text, isError) => card.latestRun === thisRun && card.say(text, isError);
+  const say = (text, isError) => card.latestRun === thisRun && speaker(card.panel)(text, isError);
   showProgress(card, "running");
   card.article.classList.remove("stale");
   card.part("result").replaceChildren();
@@ -73,7 +71,7 @@ function showProgress(card, stage) {
   card.isRunning = stage !== "done";
   card.isLookingElsewhere = stage === "elsewhere";
   card.part("run").disabled = stage === "running";
-  card.part("stop").hidden = !card.isRunning;
+  card.part("stop").disabled = !card.isRunning; // were it hidden, Reset would slide into its place
   card.article.ariaBusy = card.isRunning ? "true" : null;
   if (hadFocus) card.part(stage === "running" ? "stop" : "run").focus({ preventScroll: true });
 }
@@ -94,11 +92,6 @@ function drawBar() {
   inBar("list").replaceChildren(element("b", "", "Your edits, kept in this browser: "), ...links);
   inBar("download").hidden = !Object.keys(edits()).length;
   bar.hidden = !edited.length;
-}
-
-function sayInBar(text, isError = false) {
-  inBar("message").textContent = text;
-  inBar("message").classList.toggle("error", isError);
 }
 
 async function download() {
@@ -128,6 +121,8 @@ inBar("stop").addEventListener("click", stop);
 inBar("reset").addEventListener("click", () => {
   if (confirm("Throw away all your edits?")) cards.forEach((card) => card.reset());
 });
-drawBar();
+addEventListener("storage", catchUp);
+addEventListener("pageshow", catchUp); // a page that Back returns to has missed those events
+catchUp();
 document.getElementById("can-run").hidden = false;
 document.getElementById("cannot-run").hidden = true;

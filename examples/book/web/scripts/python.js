@@ -3,30 +3,41 @@
 
 const FOLDER = document.querySelector("main").dataset.python;
 const GRACE = 1500; // how many milliseconds an earlier task gets to finish its last question
+const PATIENCE = 60_000; // and how many a download may stand still
 
-export class Stopped extends Error {}
+class Stopped extends Error {}
 
 let worker = null;
 let question = null; // the one that is being answered
 let task = null;
+let deadline; // for the next sign of life from a download
 
-function send(message) {
-  const asked = {};
+function send(message, say) {
+  const asked = { say };
   asked.answer = new Promise((resolve, reject) => Object.assign(asked, { resolve, reject }));
   question = asked;
   worker.postMessage(message);
   return asked.answer;
 }
 
-function receive({ value, error, broken }) {
+function receive({ value, error, broken, missing, bytes }) {
+  clearTimeout(deadline);
   if (broken) return end(new Error(`Python stopped working (${broken}). Your edits are kept.`));
+  if (missing) return end(new Error(`The download failed (${missing}). Check your connection, and try again. Your edits are kept.`));
+  if (bytes !== undefined) return showDownload(bytes);
   const { resolve, reject } = question;
   question = null;
   if (error) reject(new Error(error));
   else resolve(value);
 }
 
+function showDownload(bytes) {
+  question.say(`Loading Python and its files into your browser: ${(bytes / 1e6).toFixed(0)} MB of about 14…`);
+  deadline = setTimeout(receive, PATIENCE, { missing: "nothing has arrived for a minute" });
+}
+
 function end(reason) {
+  clearTimeout(deadline);
   worker?.terminate();
   question?.reject(reason);
   worker = question = null;
@@ -35,6 +46,11 @@ function end(reason) {
 export function stop() {
   task = null;
   if (question) end(new Stopped());
+}
+
+export function report(error, say) {
+  if (error instanceof Stopped) say("Stopped. Your edits are still here.");
+  else say(error.message, true);
 }
 
 // Begin a task, which ends the one before. Returns the function by which the task asks Python.
@@ -50,15 +66,16 @@ export async function begin(say) {
     if (question) end(new Stopped());
   }
   if (!worker) {
-    say("Starting Python in your browser. The first time, that loads about 13 MB…");
     worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
     worker.onmessage = ({ data }) => receive(data);
-    worker.onerror = () => receive({ broken: "it could not be loaded" });
-    await send(["start", FOLDER]);
+    worker.onerror = () => receive({ missing: "worker.js" });
+    const started = send(["start", FOLDER], say);
+    showDownload(0);
+    await started;
   }
   return async (...message) => {
     goOn();
-    const answer = await send(message);
+    const answer = await send(message, say);
     goOn();
     return answer;
   };

@@ -16,6 +16,28 @@ def answer(question):
 answer
 `;
 
+// Pyodide waits for ever if a download fails. So its files come through here, and the page is told.
+const plainFetch = fetch;
+let bytes = 0;
+self.fetch = async (url) => {
+  const name = String(url).split("/").at(-1);
+  try {
+    const response = await plainFetch(url);
+    if (!response.ok) throw new Error(`the server answered ${response.status}`);
+    const counter = new TransformStream({
+      transform(piece, onward) {
+        postMessage({ bytes: (bytes += piece.length) });
+        onward.enqueue(piece);
+      },
+    });
+    const whole = await new Response(response.body.pipeThrough(counter)).blob();
+    return new Response(whole, { headers: name.endsWith(".wasm") ? { "Content-Type": "application/wasm" } : {} });
+  } catch (error) {
+    postMessage({ missing: `${name}: ${error.message}` });
+    throw error;
+  }
+};
+
 async function start(folder) {
   const { loadPyodide } = await import(`../${folder}/pyodide.mjs`);
   const [pyodide, ours] = await Promise.all([loadPyodide(), fetch("code.zip")]);
@@ -29,6 +51,7 @@ onmessage = async ({ data: [name, ...values] }) => {
     if (name === "start") answer = await start(...values);
     postMessage(name === "start" ? {} : JSON.parse(answer(JSON.stringify([name, ...values]))));
   } catch (error) {
-    postMessage({ broken: String(error).trim().split("\n").at(-1) });
+    const cause = String(error).trim().split("\n").at(-1);
+    postMessage(answer ? { broken: cause } : { missing: cause });
   }
 };
