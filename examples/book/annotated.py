@@ -39,6 +39,11 @@ class Card(NamedTuple):
     readings: list[Reading]  # those that it is the first to mention
     is_step: bool
 
+    @property
+    def equation(self) -> str:
+        """Its number in the paper, if it is one of the numbered equations."""
+        return "".join(re.findall(r", (Eq\. \d)$", self.place))
+
 
 class Part(NamedTuple):
     """A section as the page shows it."""
@@ -51,8 +56,9 @@ class Part(NamedTuple):
     is_folded: bool
 
 
-def annotated(source: str, docs: Docs, python: str | None) -> str:
+def annotated(code: dict[str, str], docs: Docs, python: str | None) -> str:
     """The page. `python` is Pyodide's folder in the site, or None if it has none."""
+    source = code["fruitfly.py"]
     sections = outline(source)
     opening = introduction(source)
     _, citation, *blocks = paragraphs(opening.words)
@@ -64,7 +70,7 @@ def annotated(source: str, docs: Docs, python: str | None) -> str:
     links = Links(symbols, set(reasons), names)
     writer = _Writer(links, reasons)
     card = writer.card(opening._replace(words="\n\n".join(above)))
-    return markup.page(
+    return docs.filled(
         "annotated.html",
         PATH,
         title="The annotated module",
@@ -75,6 +81,7 @@ def annotated(source: str, docs: Docs, python: str | None) -> str:
         links=links,
         parts=[writer.part(section) for section in sections],
         cat=cat(),
+        one_screen=lines(markup.highlighted(code["one_screen.py"].rstrip(), "python")),
         python=python,
         rule_file=NAME,
     )

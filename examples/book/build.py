@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import shlex
 import sys
 from pathlib import Path
@@ -24,6 +25,7 @@ def _build(argv: list[str] | None) -> int:
     add("folder", type=Path, metavar="FOLDER", help="a new folder, or one with an earlier build")
     add("--text", metavar="FILE", help="lab 2's text, such as a novel (Python's manual)")
     add("--encoding", default="utf-8", metavar="NAME", help="of that text (utf-8)")
+    add("--repository", metavar="URL", help="where the site sends a visitor for the whole project")
     add("--pyodide", type=Path, metavar="DIR", help="an unpacked Pyodide to use (it is fetched)")
     add("--downloads", type=Path, metavar="DIR", help="where fetched files are kept (your cache)")
     add("--offline", action="store_true", help="fetch nothing, and use what is kept")
@@ -31,6 +33,8 @@ def _build(argv: list[str] | None) -> int:
     args = parser.parse_args(argv)
     if not (_ROOT / "pyproject.toml").is_file():
         raise ValueError("the book is made from the project's docs too, so build it in a clone")
+    if args.repository and not re.match(r"https?://\w", args.repository):
+        parser.error("--repository must be an address that begins with https:// or http://")
     check_folder(args.folder)
     try:
         from platformdirs import user_cache_path
@@ -44,7 +48,7 @@ def _build(argv: list[str] | None) -> int:
 
     downloads = Downloads(args.downloads or user_cache_path("fruitfly-book"), args.offline)
     text = teachers_text(args.text, args.encoding) if args.text else None
-    book = Book(_ROOT, downloads, args.pyodide, text)
+    book = Book(_ROOT, downloads, args.pyodide, text, args.repository)
     for part, reason in book.left_out.items():
         if args.strict:
             raise ValueError(f"the site would be without {part}: {reason}")

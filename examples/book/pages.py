@@ -35,8 +35,9 @@ class Page(NamedTuple):
 class Docs:
     """Every page under `root`, and the other files that their links have named so far."""
 
-    def __init__(self, root: Path) -> None:
+    def __init__(self, root: Path, repository: str | None) -> None:
         self._root = root
+        self._repository = repository
         self._named: set[str] = set()
         self.pages = [self._page(source) for source in self._find()]
 
@@ -79,8 +80,11 @@ class Docs:
         return self._framed(_place(source), path.name, body, [])
 
     def _framed(self, path: str, title: str, body: Markup, sections: list[tuple[str, str]]) -> str:
-        values = {"title": title, "body": body, "sections": sections, "pages": self.pages}
-        return markup.page("page.html", path, **values)
+        return self.filled("page.html", path, title=title, body=body, sections=sections)
+
+    def filled(self, template: str, path: str, **values: object) -> str:
+        """Any page of the site. Each may list the docs, and links to the repository."""
+        return markup.page(template, path, pages=self.pages, repository=self._repository, **values)
 
     def relink(self, inline: Token, source: str, path: str) -> None:
         """Make the links of a piece of `source` work at `path`. Some are left as plain words."""

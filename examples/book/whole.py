@@ -13,12 +13,20 @@ from .figure import cat
 from .fonts import fonts
 from .pages import Docs
 
+_CODE = ["fruitfly.py", "examples/one_screen.py"]  # a visitor can download these
+_WAY_BACK = '<p style="margin-bottom: 1rem"><a href="index.html">← The front page</a></p>'
+
 
 class Book:
     """`files` has each file's content by its path, and `left_out` each missing part's reason."""
 
     def __init__(
-        self, root: Path, downloads: Downloads, own_pyodide: Path | None, text: str | None
+        self,
+        root: Path,
+        downloads: Downloads,
+        own_pyodide: Path | None,
+        text: str | None,
+        repository: str | None,
     ) -> None:
         self.files: dict[str, str | bytes] = {".nojekyll": ""}  # or GitHub hides __init__.py
         self.left_out: dict[str, str] = {}
@@ -33,16 +41,18 @@ class Book:
                 self._add(labs.FOLDER, labs.labs(downloads, pyodide, text))
                 jupyter = labs.FOLDER
 
-        docs = Docs(root)
-        source = (root / "fruitfly.py").read_text(encoding="utf-8")
+        docs = Docs(root, repository)
+        code = {Path(name).name: (root / name).read_text(encoding="utf-8") for name in _CODE}
+        self.files.update(code)
         pages = {
-            annotated.PATH: annotated.annotated(source, docs, python),
-            "index.html": markup.page("front.html", "index.html", cat=cat(), pages=docs.pages),
-            "labs.html": markup.page("labs.html", "labs.html", title="The labs", jupyter=jupyter),
+            annotated.PATH: annotated.annotated(code, docs, python),
+            "index.html": docs.filled("front.html", "index.html", cat=cat()),
+            "labs.html": docs.filled("labs.html", "labs.html", title="The labs", jupyter=jupyter),
             **docs.files(),
         }
         self.files.update(pages)
-        self.files["explorer.html"] = single_file().replace("tutorial.md", "tutorial.html")
+        explorer = single_file().replace("tutorial.md", "tutorial.html")
+        self.files["explorer.html"] = explorer.replace("<h1", f"{_WAY_BACK}<h1", 1)
         assets = [path for path in markup.WEB.rglob("*") if path.suffix in (".css", ".js", ".svg")]
         self._add("book", {path.name: path.read_bytes() for path in assets})
 

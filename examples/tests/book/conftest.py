@@ -20,7 +20,7 @@ def site(tmp_path_factory):
     if not shutil.which("npm"):
         pytest.skip("needs npm on PATH")
     folder = tmp_path_factory.mktemp("server") / SUB_PATH
-    assert build.main([str(folder), "--strict"]) == 0
+    assert build.main([str(folder), "--strict", "--repository", "https://example.org/fly"]) == 0
     return folder
 
 

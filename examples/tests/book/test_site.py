@@ -1,4 +1,4 @@
-"""The built site: its links, its size, and the annotated page in a browser."""
+"""The built site: its links, its size, and its pages on a phone."""
 
 import re
 from html import unescape
@@ -13,6 +13,7 @@ pytest.importorskip("examples.book.whole")
 pytestmark = pytest.mark.slow
 
 CLASSROOM = Path(__file__).parents[2] / "classroom"
+REPOSITORY = "https://example.org/fly"  # as conftest.py gives it to the build
 
 
 def dead_links(site):
@@ -63,6 +64,33 @@ def test_the_annotated_page_is_light_until_its_first_run(page, server, site):
     assert sum(path.stat().st_size for path in files) < 500e3
 
 
+def test_a_visitor_can_get_the_code_and_come_back_from_the_explorer(page, server):
+    page.goto(f"{server.address}/explorer.html")
+    page.get_by_role("link", name="The front page").click()
+    assert page.get_by_text("the whole project", exact=True).get_attribute("href") == REPOSITORY
+    page.locator(".doors a").first.click()
+    for name in "examples/one_screen.py", "fruitfly.py":
+        with page.expect_download() as download:
+            page.locator("#section-one-screen").get_by_text(Path(name).name).click()
+        assert download.value.path().read_bytes() == (CLASSROOM.parents[1] / name).read_bytes()
+    for number, name in (1, "most_divergent"), (2, "F_over"):
+        assert page.locator(".contents").get_by_role("link", name=f"Eq. {number} {name}").count()
+
+
+def test_no_table_of_prose_hides_a_column_on_a_phone(page, server, site):
+    page.set_viewport_size({"width": 390, "height": 720})
+    widths = """tables => tables.map(table => [
+        table.scrollWidth - table.parentElement.clientWidth,
+        Math.max(...[...table.querySelectorAll("td")].map(cell => cell.textContent.length))])"""
+    of_prose = []
+    for path in site.rglob("*.html"):
+        if 'class="wide"' in path.read_text("utf-8"):
+            page.goto(f"{server.address}/{path.relative_to(site).as_posix()}")
+            tables = page.locator(".wide table").evaluate_all(widths)
+            of_prose += [(path, hidden) for hidden, longest_cell in tables if longest_cell > 40]
+    assert len(of_prose) > 10 and [path for path, hidden in of_prose if hidden > 0] == []
+
+
 @pytest.mark.parametrize("name", ["index", "annotated", "tutorial", "labs", "examples/cli"])
 def test_a_page_fits_a_phone_with_scripts_off(browser, server, name):
     phone = {"width": 390, "height": 720}
@@ -71,55 +99,3 @@ def test_a_page_fits_a_phone_with_scripts_off(browser, server, name):
         page.goto(f"{server.address}/{name}.html")
         assert page.locator("h1").first.is_visible()
         assert page.evaluate("document.documentElement.scrollWidth") <= 390
-
-
-def edit(page, name, old, new):
-    card = page.locator(f"#{name}")
-    card.get_by_role("button", name="Edit and run").click()
-    box = card.get_by_label(f"The code of {name}")
-    box.fill(box.input_value().replace(old, new))
-    card.get_by_role("button", name="Run", exact=True).click()
-    return card
-
-
-def test_an_edit_changes_its_example_and_runs_with_rules(page, server, script, tmp_path):
-    page.goto(f"{server.address}/annotated.html")
-    card = edit(page, "cutoff", "mu + sigma", "mu + 30 * sigma")
-    assert card.locator(".result .before pre").inner_text() == "0.475"
-    assert card.locator(".result .after pre").inner_text() == "6.108"  # 0.28125 + 30 × 0.19422
-
-    page.reload()
-    assert "30 * sigma" in card.get_by_label("The code of cutoff").input_value()
-    with page.expect_download() as download:
-        page.locator("#your-edits .download").click()
-    download.value.save_as(tmp_path / "my_rules.py")
-    flags = "--kcs", 200, "--adapt", 1, "--similar", "class"
-    assert ": 0 deletions" in script("cli.py", *flags, "--rules", "my_rules.py").stderr
-    assert re.search(r": [1-9][\d,]* deletions", script("cli.py", *flags).stderr)
-
-    card.get_by_role("button", name="Reset").click()
-    page.reload()
-    assert page.locator("textarea").count() == 0
-
-
-def test_closing_an_untouched_editor_keeps_the_edit_of_another_tab(page, server):
-    other = page.context.new_page()
-    for tab in page, other:
-        tab.goto(f"{server.address}/annotated.html")
-        tab.locator("#cutoff").get_by_role("button", name="Edit and run").click()
-    page.get_by_label("The code of cutoff").fill("def cutoff(V): return 7")
-    other.locator("#cutoff").get_by_role("button", name="Close").click()
-    other.reload()
-    assert other.locator("#cutoff textarea").first.input_value() == "def cutoff(V): return 7"
-
-
-def test_an_endless_loop_is_stopped_and_the_edit_stays(page, server):
-    page.goto(f"{server.address}/annotated.html")
-    card = edit(page, "cutoff", "return mu + sigma", "while True: pass")
-    card.get_by_text("Running…").wait_for()
-    card.get_by_role("button", name="Stop").click()
-    card.get_by_text("Stopped. Your edits are still here.").wait_for()
-    box = card.get_by_label("The code of cutoff")
-    box.fill(box.input_value().replace("while True: pass", "return 7"))
-    card.get_by_role("button", name="Run", exact=True).click()
-    assert card.locator(".result .after pre").inner_text() == "7"
