@@ -13,7 +13,7 @@ from .links import READING, Links, lines, symbols_in, typeset
 from .outline import Entry, Section, introduction, outline, paragraphs, without_prompts
 from .pages import Docs
 from .readings import Reading, readings
-from .rule_file import NAME, can_be_a_rule
+from .rule_file import NAME, is_step
 
 PATH = "annotated.html"
 
@@ -123,7 +123,7 @@ class _Writer:
             code=self._links.code(entry.code, self._in_the_paper) if entry.code else Markup(),
             examples=examples,
             readings=[self._not_yet_shown.pop(name) for name in first_here],
-            is_step=can_be_a_rule(entry.name),
+            is_step=is_step(entry.name),
         )
 
     def _words_and_examples(self, text: str, goes_on: bool) -> tuple[list[Markup], list[Example]]:

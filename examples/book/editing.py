@@ -8,16 +8,17 @@ This file runs in the reader's browser, so it needs nothing but the standard lib
 """
 
 from __future__ import annotations
-import __future__
 
 import ast
 import contextlib
+import inspect
 import io
 import random
 import symtable
 import sys
+import tempfile
 import traceback
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 from types import CodeType, ModuleType
@@ -25,15 +26,13 @@ from typing import Any, NamedTuple
 
 import fruitfly
 
+from ..common.changes import STEPS
+from ..ports.rules import RuleError, with_rules
 from .outline import without_prompts
-
-Edits = Mapping[str, str]  # the new code of "cutoff" or "Fly.adapt"
-
-SOURCE = Path(fruitfly.__file__).read_text(encoding="utf-8")
-STATEMENTS = ast.parse(SOURCE).body
+from .rule_file import NAME, Edits, in_the_editors_lines, is_step, left_out, rule_file
 
 _MOST_OUTPUT = 20_000  # characters from one call
-_EDIT = "your edit of "  # an edit's file name, in tracebacks
+_EDIT = "your edit of "  # in tracebacks, the file name of an edit that is no step
 
 
 class EditError(Exception):
@@ -64,146 +63,101 @@ def _unedited(examples: tuple[str, ...]) -> list[Result]:
     return _results({}, list(examples))
 
 
-def _results(edits: Edits, examples: list[str]) -> list[Result]:
-    with libraries_put_back():
-        return run(edited_module(edits), examples)
-
-
-@contextlib.contextmanager
-def libraries_put_back() -> Iterator[None]:
-    """One Python serves every run, so an edit such as `math.log = math.log2` must not last."""
-    libraries = [vars(each) for each in vars(fruitfly).values() if isinstance(each, ModuleType)]
-    as_they_were = [dict(names) for names in libraries]
-    try:
-        yield
-    finally:
-        for names, earlier in zip(libraries, as_they_were):
-            names.update(earlier)
+def download(edits: Edits) -> tuple[str, list[str]]:
+    """The file of rules, once it is known to load, and the warnings that go with it."""
+    with edited_module(edits):
+        return rule_file(edits), left_out(edits)
 
 
 # === Putting the edits in ====================================================
 
 
-def edited_module(edits: Edits) -> ModuleType:
-    """A fresh module. It runs fruitfly.py from the top, with each edit in its original's place."""
-    module = ModuleType("fruitfly")
-    module.__file__ = fruitfly.__file__
-    for statement in STATEMENTS:
-        name = getattr(statement, "name", "")
-        if name in edits:
-            _run_edit(name, edits[name], vars(module), vars(module))
-        else:
-            exec(_compiled(statement), vars(module))
-        for edited, code in edits.items():
-            owner, _, method = edited.rpartition(".")
-            if owner and owner == name:
-                defined: dict[str, Any] = {}
-                _run_edit(edited, code, vars(module), defined)
-                setattr(vars(module)[owner], method, defined[method])
-    _check_no_clash(edits)
+@contextlib.contextmanager
+def edited_module(edits: Edits) -> Iterator[ModuleType]:
+    """A fresh module with the edits in it. Any error inside the block becomes an EditError."""
+    _check(edits)
+    # One Python serves every run, so an edit such as `math.log = math.log2` must not last.
+    libraries = [vars(each) for each in vars(fruitfly).values() if isinstance(each, ModuleType)]
+    as_they_were = [dict(names) for names in libraries]
+    try:
+        yield _loaded(edits)
+    except (Exception, SystemExit) as error:
+        raise EditError(_described(error, edits)) from None
+    finally:
+        for names, earlier in zip(libraries, as_they_were):
+            names.update(earlier)
+
+
+def _loaded(edits: Edits) -> ModuleType:
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, NAME).write_text(rule_file(edits), encoding="utf-8")
+        module = with_rules(Path(folder, NAME) if any(map(is_step, edits)) else None)
+    # An edit that is no step joins the module's names, and the copy of them that the rules have.
+    rules = [module.Fly.adapt, *(getattr(module, name) for name in edits.keys() & STEPS)]
+    namespaces = [vars(module), *(inspect.unwrap(rule).__globals__ for rule in rules)]
+    for name in [name for name in edits if not is_step(name)]:
+        defined: dict[str, Any] = {}
+        exec(compile(edits[name], _EDIT + name, "exec"), vars(module), defined)
+        if name.startswith("Fly."):
+            defined = {"Fly": type("Fly", (module.Fly,), defined)}
+        for namespace in namespaces:
+            namespace.update(defined)
     return module
 
 
-def compiled(code: str | ast.Module, filename: str) -> CodeType:
-    """As in the module, annotations are not evaluated."""
-    flags = __future__.annotations.compiler_flag
-    program: CodeType = compile(code, filename, "exec", flags, dont_inherit=True)
-    return program
-
-
-@cache
-def _compiled(statement: ast.stmt) -> CodeType:
-    return compiled(ast.Module([statement], type_ignores=[]), "fruitfly.py")
-
-
-def _run_edit(name: str, code: str, module: dict[str, Any], into: dict[str, Any]) -> None:
-    try:
-        program = compiled(code, _EDIT + name)
-        _check_names(name, code)
-        exec(program, module, into)
-    except EditError:
-        raise
-    except SyntaxError as error:
-        raise EditError(f"Line {error.lineno} of {_EDIT}{name}: {error.msg}") from None
-    except (Exception, SystemExit) as error:
-        raise EditError(_described(error)) from None
-
-
-def _check_names(name: str, code: str) -> None:
-    """An edit defines its own name, and takes none that the rest of the module relies on."""
-    owner, _, own = name.rpartition(".")
-    tree = ast.parse(code)
-    statements = tree.body
-    if own not in [getattr(statement, "name", "") for statement in statements]:
-        raise EditError(f"Your edit must still define {own}, since the module calls it so.")
-    if owner and len(statements) > 1:
-        raise EditError(f"{name} is a method, so put your imports and helpers inside it.")
-    if any(_imports_the_module(node) for node in ast.walk(tree)):
-        raise EditError(f"{name} is inside fruitfly.py, so it uses its names with no import.")
-    for statement in statements:
-        for new, meaning in bindings(statement).items():
-            if new == "*":
-                raise EditError(f"Your edit of {name} must name what it imports, without a *.")
-            same_import = meaning and meaning == IMPORTS.get(new)
-            if new != own and new in DEFINED and not same_import:
-                raise EditError(
-                    f"Your edit of {name} defines {new}, which the module has already."
-                    f" Choose another name, or edit {new} in its own place."
-                )
-
-
-def _imports_the_module(node: ast.AST) -> bool:
-    if isinstance(node, ast.Import):
-        return any(alias.name == "fruitfly" for alias in node.names)
-    return isinstance(node, ast.ImportFrom) and node.module == "fruitfly"
-
-
-def _check_no_clash(edits: Edits) -> None:
-    """The edits stand in separate boxes, but share the module's names."""
+def _check(edits: Edits) -> None:
+    """The edits stand in separate boxes, but share their names."""
     earlier: dict[str, tuple[str, str]] = {}  # a name -> the edit that defines it, and how
     for name, code in edits.items():
-        for statement in ast.parse(code).body if "." not in name else []:
-            for new, line_of_import in bindings(statement).items():
-                meaning = line_of_import or ast.unparse(statement)
-                other, its_meaning = earlier.setdefault(new, (name, meaning))
-                if other != name and its_meaning != meaning:
-                    raise EditError(
-                        f"Your edits of {other} and {name} both define {new}, and would share"
-                        " it. Rename one."
-                    )
+        try:
+            defined = dict(_definitions(code))
+        except SyntaxError as error:
+            raise EditError(f"Line {error.lineno} of {_EDIT}{name}: {error.msg}") from None
+        own = name.rpartition(".")[2]
+        if own not in defined:
+            raise EditError(f"Your edit must still define {own}, since the module calls it so.")
+        for new, meaning in defined.items():
+            other, its_meaning = earlier.setdefault(name if new == own else new, (name, meaning))
+            if its_meaning != meaning:
+                raise EditError(f"Your edits of {other} and {name} both define {new}. Rename one.")
 
 
-def bindings(statement: ast.stmt) -> dict[str, str]:
-    """The names that a statement defines. An imported one comes with its own line of import."""
-    if isinstance(statement, (ast.Import, ast.ImportFrom)):
-        start = ast.unparse(statement).partition("import ")[0]
-        return {
-            alias.asname or alias.name.partition(".")[0]: f"{start}import {ast.unparse(alias)}"
-            for alias in statement.names
-        }
-    if isinstance(statement, (ast.FunctionDef, ast.ClassDef)):
-        return {statement.name: ""}
-    symbols = symtable.symtable(ast.unparse(statement), "", "exec").get_symbols()
-    return {each.get_name(): "" for each in symbols if each.is_assigned() or each.is_imported()}
+def _definitions(code: str) -> Iterator[tuple[str, str]]:
+    """Each name that the code defines, and how."""
+    compile(code, NAME, "exec")  # it finds more errors than parsing does
+    for statement in map(ast.unparse, ast.parse(code).body):
+        for symbol in symtable.symtable(statement, NAME, "exec").get_symbols():
+            if symbol.is_imported() or symbol.is_assigned():
+                yield symbol.get_name(), "an import" if symbol.is_imported() else statement
 
 
-DEFINED = {name: statement for statement in STATEMENTS for name in bindings(statement)}
-IMPORTS = {name: line for each in STATEMENTS for name, line in bindings(each).items() if line}
+def _described(error: BaseException, edits: Edits) -> str:
+    """The error, with the last line of the reader's own that led to it."""
+    if isinstance(error, (EditError, RuleError)) or NAME in str(error):
+        return in_the_editors_lines(str(error), edits)
+    place = ""
+    for frame in traceback.extract_tb(error.__traceback__):
+        if frame.filename.startswith(_EDIT):
+            place = f"Line {frame.lineno} of {frame.filename}: "
+        elif frame.filename.endswith(NAME):
+            place = in_the_editors_lines(f"{NAME}, line {frame.lineno}: ", edits)
+    return f"{place}{type(error).__name__}: {error}"
 
 
 # === Running an example ======================================================
 
 
-def run(module: ModuleType, examples: list[str]) -> list[Result]:
+def _results(edits: Edits, examples: list[str]) -> list[Result]:
     """What each call prints at Python's prompt. As in a doctest, they share their variables."""
     calls = [call for example in examples for _, call in _calls(example)]
-    variables = dict(vars(module))
-    random.seed(0)  # so that luck does not pass for the effect of an edit
-    sys.modules["fruitfly"] = module  # an example may import it
-    try:
-        return [_run_call(call, variables) for call in calls]
-    finally:
-        sys.modules["fruitfly"] = fruitfly
+    with edited_module(edits) as module:
+        variables = dict(vars(module))
+        random.seed(0)  # so that luck does not pass for the effect of an edit
+        sys.modules["fruitfly"] = module  # an example may import it
+        try:
+            return [_run_call(call, variables, edits) for call in calls]
+        finally:
+            sys.modules["fruitfly"] = fruitfly
 
 
 def _calls(example: str) -> Iterator[tuple[str, CodeType]]:
@@ -227,18 +181,12 @@ class _Output(io.StringIO):
         return written
 
 
-def _run_call(call: CodeType, variables: dict[str, Any]) -> Result:
+def _run_call(call: CodeType, variables: dict[str, Any], edits: Edits) -> Result:
     output = _Output()
     try:
         with contextlib.redirect_stdout(output):
             exec(call, variables)
     except (Exception, SystemExit) as error:
-        return Result("\n".join([*output.getvalue().splitlines(), _described(error)]), failed=True)
+        lines = [*output.getvalue().splitlines(), _described(error, edits)]
+        return Result("\n".join(lines), failed=True)
     return Result(output.getvalue().rstrip("\n"))
-
-
-def _described(error: BaseException) -> str:
-    """The error, with the last line of the reader's own that led to it."""
-    frames = traceback.extract_tb(error.__traceback__)
-    places = [f" (line {f.lineno} of {f.filename})" for f in frames if f.filename.startswith(_EDIT)]
-    return f"{type(error).__name__}: {error}{places[-1] if places else ''}"

@@ -156,14 +156,14 @@ def rendered(tokens: Sequence[Token]) -> Markup:
 def _label_tables(tokens: Sequence[Token]) -> None:
     """A phone stacks the cells of a table of prose, so each cell has to carry its heading."""
     headings: deque[str] = deque()
-    for token, following in zip(tokens, tokens[1:]):
-        if token.type == "table_open":
-            table = token
+    for tag, following in zip(tokens, tokens[1:]):
+        if tag.type == "table_open":
+            table = tag
             headings.clear()
-        elif token.type == "th_open":
+        elif tag.type == "th_open":
             headings.append(plain(following))
-        elif token.type == "td_open":
-            token.attrs["data-heading"] = headings[0]
+        elif tag.type == "td_open":
+            tag.attrs["data-heading"] = headings[0]
             headings.rotate(-1)
             if len(plain(following)) > _LONG_CELL:
                 table.attrs["class"] = "prose"

@@ -54,11 +54,6 @@ def introduction(source: str) -> Entry:
     return Entry("fruitfly", ast.get_docstring(ast.parse(source)) or "", "")
 
 
-def examples(entry: Entry) -> list[str]:
-    """The source of each of its examples, without the prompts and the answers."""
-    return [without_prompts(part) for part in paragraphs(entry.words) if part.startswith(">>>")]
-
-
 def without_prompts(example: str) -> str:
     calls = doctest.DocTestParser().get_examples(example)
     return "".join(call.source for call in calls).rstrip()
@@ -129,8 +124,6 @@ def _definition(
         code = [*lines[first : docstring.lineno - 1], after]
         words = words.replace("\n" + " " * docstring.col_offset, "\n").strip()
     text = "\n".join([*comments, textwrap.dedent("\n".join(code))]).rstrip()
-    if any(ast.unparse(each).endswith(".setter") for each in node.decorator_list):
-        return Entry("", words, text)  # its name is its getter's
     return Entry(owner + node.name, words, text, is_editable=not _shown_apart(node))
 
 

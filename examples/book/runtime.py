@@ -39,7 +39,7 @@ def pyodide(downloads: Downloads, own: Path | None = None) -> dict[str, bytes]:
 def our_code(root: Path) -> bytes:
     """A zip of the code that the page runs, with all that it imports from the project."""
     finder = ModuleFinder([str(root)])
-    finder.import_hook("examples.book.rule_file")
+    finder.import_hook("examples.book.editing")
     files = [vars(module)["__file__"] for module in finder.modules.values()]
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:

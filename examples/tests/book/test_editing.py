@@ -1,14 +1,18 @@
 """A reader's edits, and the file of rules that is made from them. No browser is needed."""
 
 import math
+import re
+from pathlib import Path
 
 import pytest
 
-from examples.book.editing import SOURCE, EditError, compare
-from examples.book.outline import outline
-from examples.book.rule_file import rule_file
+import fruitfly
+from examples.book.editing import EditError, compare, download
+from examples.book.outline import outline, paragraphs, without_prompts
 from examples.ports.rules import with_rules
 
+SECTIONS = outline(Path(fruitfly.__file__).read_text(encoding="utf-8"))
+ENTRIES = [entry for section in SECTIONS for entry in section.entries if entry.name]
 LOWEST = {"cutoff": "def cutoff(V):\n    return min(V)"}
 
 
@@ -22,8 +26,8 @@ def test_an_edit_reaches_the_steps_that_call_it():
     [
         ("def cutoff(V)", "Line 1 of your edit of cutoff"),
         ("def bound(V): return 0", "must still define cutoff"),
-        ("def cutoff(V): return 0\ndef freq(): pass", "defines freq, which the module has"),
-        ("def cutoff(V):\n    from fruitfly import freq", "with no import"),
+        ("def cutoff(V): return 0\n\n1 / 0", "^Line 3 of your edit of cutoff: ZeroDivision"),
+        ("def mean(V): return 0\ndef cutoff(V): return mean(V)", "^mean is not .* begins with _"),
     ],
 )
 def test_an_edit_that_cannot_be_used_says_why(code, message):
@@ -55,27 +59,51 @@ def test_two_edits_may_not_give_one_name_two_meanings():
         compare({**edits, "c_e": edits["c_e"].replace("2", "10")}, [])
 
 
+def test_an_import_may_not_undo_another_edit():
+    importing = "from fruitfly import cutoff\ndef most_divergent(V): return [cutoff(V)]"
+    with pytest.raises(EditError, match="both define cutoff"):
+        compare({**LOWEST, "most_divergent": importing}, [])
+
+
 def test_no_two_entries_share_a_name():
-    names = [entry.name for part in outline(SOURCE) for entry in part.entries if entry.name]
-    assert len(names) == len(set(names))
+    assert len(ENTRIES) == len({entry.name for entry in ENTRIES})
 
 
-def test_the_download_says_how_to_name_a_helper_and_what_follows_an_adapt():
-    with pytest.raises(EditError, match="Rename mean to _mean"):
-        rule_file({"cutoff": "def mean(V): return 0\ndef cutoff(V): return mean(V)"})
-    [warning] = rule_file({"Fly.adapt": "def adapt(self, t, words=None): self.M = []"}).warnings
-    assert "does not call self.rewire" in warning
+@pytest.mark.slow
+def test_every_entry_as_its_own_edit_changes_no_example():
+    edits = {entry.name: entry.code for entry in ENTRIES if entry.is_editable}
+    del edits["Fly.__setattr__"]  # super() works only in the text of a class
+    blocks = [block for entry in ENTRIES for block in paragraphs(entry.words)]
+    examples = [without_prompts(block) for block in blocks if re.match(r">>>(?!.*load)", block)]
+    calls = [call for example in compare(edits, examples) for call in example]
+    assert len(calls) > 100 and [c for c in calls if c["before"] != c["after"] or c["failed"]] == []
+
+
+@pytest.mark.parametrize(
+    ("name", "call"),
+    [
+        ("c_e", "c_e(1, 2)"),
+        ("spearman", "spearman(1, 2)"),
+        ("Fly.adapt", "Fly(n=2).adapt(1)"),
+        ("Fly.read", "Fly(n=2).read(1)"),
+        ("SplitMix64.sample", "connect(2, 2, 1, SplitMix64(0))"),
+    ],
+)
+def test_an_error_names_the_line_that_the_editor_shows(name, call):
+    code = f"def {name.rpartition('.')[2]}(*arguments):\n\n    return 1 / 0"
+    [[result]] = compare({**LOWEST, name: code}, [call])
+    assert result["after"].startswith(f"Line 3 of your edit of {name}: ZeroDivisionError")
+
+
+def test_an_edited_step_calls_an_edit_of_what_is_no_step():
+    edits = {"cutoff": "def cutoff(V): return _ranks(V)", "_ranks": "def _ranks(values): return 7"}
+    assert compare(edits, ["cutoff([1])"])[0][0]["after"] == "7"
 
 
 def test_in_the_file_one_edit_still_reaches_another_through_a_step_between_them(tmp_path):
-    adapt = "def adapt(self, t, words=None):\n    return most_divergent([0, 1, 9])"
-    path = tmp_path / "rules.py"
-    path.write_text(rule_file({**LOWEST, "Fly.adapt": adapt}).text, encoding="utf-8")
-    assert with_rules(path).Fly(n=4).adapt(2) == [1, 2]
-
-
-def test_an_edit_of_what_is_no_step_is_not_dropped_in_silence():
-    other = {"spearman": "def spearman(a, b):\n    return 1"}
-    assert "spearman is not one" in rule_file({**LOWEST, **other}).warnings[0]
-    with pytest.raises(EditError, match="nothing to download"):
-        rule_file(other)
+    adapt = "def adapt(self, t, words=None):\n    self.C = most_divergent([0, 1, 9])"
+    text, warnings = download({**LOWEST, "Fly.adapt": adapt, "spearman": "def spearman(): 1"})
+    (tmp_path / "rules.py").write_text(text, encoding="utf-8")
+    fly = with_rules(tmp_path / "rules.py").Fly(n=4)
+    fly.adapt(2)
+    assert fly.C == [1, 2] and warnings == ["Your edit of spearman is left out: it is no step."]

@@ -9,7 +9,7 @@ const NOT_KEPT = "This browser does not let the page store anything, so your edi
 
 export class Card {
   constructor(article, { onRun, onStop, onChange }) {
-    Object.assign(this, { article, onRun, onStop, onChange, name: article.id });
+    Object.assign(this, { article, onRun, onStop, onChange, name: article.id, isStep: "step" in article.dataset });
     this.work = article.querySelector(".work");
     this.key = `fruitfly edit of ${this.name} in ${new URL(".", location).pathname}`;
     this.originalExamples = [...this.work.querySelectorAll(".example")].map((pre) => pre.dataset.source);
@@ -131,8 +131,7 @@ export class Card {
     this.part("open").hidden = isOpen;
     this.part("undo").hidden = !this.dropped.length;
     if (!isOpen) return;
-    const isNoRule = this.code && !("step" in this.article.dataset);
-    this.part("remark").textContent = [isNoRule && NOT_A_STEP, this.warning].filter(Boolean).join(" ");
+    this.part("remark").textContent = [this.code && !this.isStep && NOT_A_STEP, this.warning].filter(Boolean).join(" ");
     this.part("reset").textContent = this.isEdited ? "Reset" : "Close";
   }
 

@@ -90,7 +90,7 @@ function drawBar() {
     return [number ? ", " : "", linkTo(card.name), card.edit === undefined ? " (its example)" : ""];
   });
   inBar("list").replaceChildren(element("b", "", "Your edits, kept in this browser: "), ...links);
-  inBar("download").hidden = !Object.keys(edits()).length;
+  inBar("download").hidden = !edited.some((card) => card.isStep && card.edit !== undefined);
   bar.hidden = !edited.length;
 }
 
@@ -100,15 +100,13 @@ async function download() {
   inBar("stop").hidden = false;
   try {
     const ask = await begin(sayInBar);
-    sayInBar("Checking that the file gives the same results as this page…");
     const [text, warnings] = await ask("download", edits());
     const link = element("a", "");
     link.href = URL.createObjectURL(new Blob([text], { type: "text/x-python" }));
     link.download = name;
     link.click();
     const use = `Try it on a text: fruitfly novel.txt --adapt 2 --rules ${name} --similar whale`;
-    const verdict = warnings.length ? warnings : [`${name} gives the same results as this page on all the module’s examples.`];
-    sayInBar([...verdict, use].join("\n"), warnings.length > 0);
+    sayInBar([...warnings, use].join("\n"), warnings.length > 0);
   } catch (error) {
     report(error, sayInBar);
   }

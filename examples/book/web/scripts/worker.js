@@ -1,16 +1,15 @@
 // Python, in a thread of its own. It answers one question at a time, in JSON.
 
 const ANSWER = `
-import json
-from examples.book.editing import EditError, compare
-from examples.book.rule_file import checked_rule_file
+import json, sys
+sys.dont_write_bytecode = False  # each run loads fruitfly.py afresh
+from examples.book import editing
 
 def answer(question):
     name, *arguments = json.loads(question)
-    function = {"compare": compare, "download": checked_rule_file}[name]
     try:
-        return json.dumps({"value": function(*arguments)})
-    except EditError as error:
+        return json.dumps({"value": getattr(editing, name)(*arguments)})
+    except editing.EditError as error:
         return json.dumps({"error": str(error)})
 
 answer
