@@ -21,7 +21,8 @@ def check(path: str, inputs: list[str]) -> None:
 
 def draw(rows: list[tuple[str, Judgement]], path: str) -> Figure:
     """A row for each rule: ρ on the left, and the difference with its interval on the right."""
-    figure = Figure(figsize=(9, 1.2 + 0.4 * len(rows)), dpi=150, layout="constrained")
+    width = 7 + 0.1 * max(len(name) for name, _ in rows)  # inches
+    figure = Figure(figsize=(width, 1.2 + 0.4 * len(rows)), dpi=150, layout="constrained")
     left, right = figure.subplots(1, 2, sharey=True)
     for y, (_, judgement) in enumerate(rows):
         colour = _COLOURS.get(judgement.verdict, "#333333")
@@ -33,6 +34,8 @@ def draw(rows: list[tuple[str, Judgement]], path: str) -> Figure:
     left.set_yticks(range(len(rows)), [name for name, _ in rows], parse_math=False)
     left.set(xlabel="Spearman's ρ, for each seed", ylim=(len(rows) - 0.5, -0.5))
     right.set(xlabel="Difference in ρ, with its 95% interval")
+    for axes in left, right:
+        axes.locator_params(axis="x", nbins=5)
     with write_whole(path, binary=True) as file:
         figure.savefig(file, format=Path(path).suffix[1:].lower(), metadata={"Title": _TITLE})
     return figure
