@@ -7,65 +7,62 @@ import csv
 import math
 import re
 from collections import Counter
-from collections.abc import Callable, Container, Iterable
+from collections.abc import Callable, Container, Iterable, Iterator
+from itertools import islice
+from statistics import mode
+from types import SimpleNamespace
 from typing import Any, NamedTuple
 
 import fruitfly
 
 from .console import note
-from .corpus import as_word, file_name, read_whole
+from .corpus import as_word, file_name, read_text
 
 Pair = tuple[str, str, float]
 
-_ORDER = "a row needs three columns, in this order: word, word, rating"
-_RATING_NAME = re.compile(r"\b(score|rating|mean|sim|human)", re.IGNORECASE)
+_LONGEST_FILE, _LONGEST_LINE = 5_000_000, 10_000  # characters
+_DELIMITERS = "\t;,:| "
 _TAG = re.compile(r"(?<=.)[-_/](n|v|j|a|r|nn|vb|jj|rb|noun|verb|adj|adv)$", re.IGNORECASE)
-_WHOLE = re.compile(r"[-+\N{MINUS SIGN}]?\d+")
+_WHOLE = re.compile(r"[-+\N{MINUS SIGN}]?\d+\.?")
+
+# The words in a header's name for the ratings, and for a column that only labels the pairs.
+_RATING = "scores?|ratings?|mean|average|avg|similarity|sim|relatedness|human|gold|simlex"
+_LABEL = re.compile(r"(\b|_)(id|index|rank|pos|tag|type|relation)\d?(\b|_)", re.IGNORECASE)
 
 
 def add_pairs_arguments(parser: argparse.ArgumentParser) -> None:
     """Add the flags that say how to read pairs. The script adds its own --pairs."""
     add = parser.add_argument_group("the pairs").add_argument
-    add("--pairs-encoding", metavar="NAME", help="if it differs from --encoding")
-    add("--rating-column", metavar="NAME|N", help="its name or place (the first with numbers)")
+    add("--pairs-encoding", metavar="NAME", help="such as cp1252 or utf-16 (utf-8)")
+    add("--rating-column", metavar="NAME|N", help="its name in the header, or its place")
 
 
 def pairs_from(
     path: str, args: argparse.Namespace, known: Container[str] = (), spelling: Any = fruitfly
 ) -> list[Pair]:
-    """read_pairs, as told by the flags above, --encoding and any --tokenized."""
-    encoding = args.pairs_encoding or args.encoding
+    """read_pairs, as told by the flags above and any --tokenized."""
     tokenized = getattr(args, "tokenized", False)
+    encoding = args.pairs_encoding
     return read_pairs(path, encoding, args.rating_column, tokenized, known, spelling.tokenize)
 
 
 def read_pairs(
     path: str,
-    encoding: str = "utf-8",
+    encoding: str | None = None,
     rating_column: str | int | None = None,
     tokenized: bool = False,
     known: Container[str] = (),
     tokenize: Callable[[str], list[str]] = fruitfly.tokenize,
 ) -> list[Pair]:
-    """Rows of word, word, rating, split by tabs, semicolons, commas or spaces.
+    """Rows of two words and a rating, from a table in UTF-8 unless `encoding` names another.
 
-    Empty rows, # comments, a title, a header and row numbers are skipped. The rating is
-    the first column of numbers after the words, unless `rating_column` names another or
-    counts to it from 1. It may stand before the words. A decimal comma is read as a
-    point. Words are spelt by `as_word`.
+    `rating_column` is a name in the header, or a place counting from 1. Words are spelt
+    by `as_word`.
     """
-    name, text = file_name(path), read_whole(path, encoding, "--pairs-encoding")
-    turned = _with_rating_last(name, text, rating_column)
-    table = _Table(name, text, turned)
-    if rating_column is None or turned:
-        table.check_first_numbers()
-        pairs = table.pairs(table.first_numbers)
-        table.note_other_numbers()
-    else:
-        pairs = table.pairs(table.column(str(rating_column)))
-    table.note_other_words()
-    words = pair_words(pairs)
-    if not tokenized and all(_TAG.search(word) and word not in known for word in words):
+    table = _Table(file_name(path), _read(path, encoding or "utf-8"))
+    column = table.find_ratings() if rating_column is None else table.column(str(rating_column))
+    pairs = table.pairs(column)
+    if not tokenized and all(_TAG.search(word) and word not in known for word in pair_words(pairs)):
         note(f"{table.name}: dropped the tags, as in {pairs[0][0]}; --tokenized keeps them")
         pairs = [(_TAG.sub("", a), _TAG.sub("", b), rating) for a, b, rating in pairs]
     spelt = {word: as_word(word, tokenized, known, tokenize) for word in pair_words(pairs)}
@@ -76,311 +73,256 @@ def pair_words(pairs: Iterable[Pair]) -> set[str]:
     return {word for a, b, _ in pairs for word in (a, b)}
 
 
+def _read(path: str, encoding: str) -> list[str]:
+    """The file's lines. One that is too long is refused as soon as that shows."""
+    text = ""
+    for block, _ in read_text(path, encoding, "--pairs-encoding"):
+        text += block
+        if len(text) > _LONGEST_FILE:
+            break
+    lines = text.split("\n")
+    if len(text) > _LONGEST_FILE or max(map(len, lines)) > _LONGEST_LINE:
+        raise ValueError(
+            f"{file_name(path)} is too long for a file of pairs: the limit is"
+            f" {_LONGEST_FILE:,} characters, and {_LONGEST_LINE:,} in a line"
+        )
+    return lines
+
+
+# === Lines and cells =========================================================
+
+
 class _Row(NamedTuple):
     number: int
     line: str
     cells: list[str]
+    is_comment: bool
 
     def cell(self, column: int) -> str:
         return self.cells[column] if column < len(self.cells) else ""
 
-    def value(self, column: int) -> float | None:
-        """The number in a cell, if it holds one."""
-        try:
-            value = float(self.cell(column).replace(",", ".").replace("\N{MINUS SIGN}", "-"))
-        except ValueError:
-            return None
-        return value if math.isfinite(value) else None
+    def numbers(self) -> list[int]:
+        return [column for column, cell in enumerate(self.cells) if _number(cell) is not None]
 
-    def words_start(self) -> int:
-        """How many numbers or empty cells stand before two words, or 0 if it has no such start."""
-        is_text = [bool(cell) and self.value(k) is None for k, cell in enumerate(self.cells)]
-        first = is_text.index(True) if any(is_text) else 0
-        return first if any(self.cells[:first]) and is_text[first : first + 2] == [True] * 2 else 0
+    def texts(self) -> list[int]:
+        return [column for column, cell in enumerate(self.cells) if cell and _number(cell) is None]
 
-    def numbers(self, start: int) -> list[int]:
-        """The columns from `start` on that hold a number."""
-        columns = range(start, len(self.cells))
-        return [column for column in columns if self.value(column) is not None]
+    def without_indent(self) -> _Row:
+        is_indented = not self.cells[0] and self.texts()[:2] == [1, 2] and self.numbers()
+        return self._replace(cells=self.cells[1:]) if is_indented else self
+
+    def may_be_a_pair(self) -> bool:
+        return not self.is_comment and len(self.cells) >= 3 and bool(self.numbers())
+
+
+def _rows(lines: list[str], delimiter: str) -> Iterator[_Row]:
+    """The lines that are not empty, split into cells."""
+    for number, line in enumerate(lines, 1):
+        if not line.strip(_DELIMITERS + '"'):
+            continue
+        is_comment = line.lstrip(' \t"').startswith("#")
+        text = line.replace("#", "", 1) if is_comment else line
+        text = " ".join(text.split()) if delimiter == " " else text
+        [quoted] = csv.reader([text], delimiter=delimiter, skipinitialspace=True)
+        cells = [cell.strip() for cell in quoted]
+        while cells and not cells[-1]:
+            cells.pop()
+        if cells:
+            yield _Row(number, line, cells, is_comment)
+
+
+def _number(cell: str) -> float | None:
+    try:
+        value = float(cell.replace(",", ".").replace("\N{MINUS SIGN}", "-"))
+    except ValueError:
+        return None
+    return value if math.isfinite(value) else None
+
+
+def _delimiter(lines: list[str]) -> str:
+    """The one that makes the most of the first lines look like pairs."""
+
+    def evidence(delimiter: str) -> tuple[int, bool, bool]:
+        first = islice((row for row in _rows(lines, delimiter) if not row.is_comment), 200)
+        rated = [row for row in first if row.may_be_a_pair()]
+        worded = [row for row in rated if sum(bool(_letters(cell)) for cell in row.cells) >= 2]
+        # Any title or note has spaces, so a wider row of those counts for less.
+        clear = [row for row in worded if delimiter != " " or len(row.cells) == 3]
+        return len(clear), bool(worded), bool(rated)
+
+    return max(_DELIMITERS, key=evidence)
+
+
+def _letters(cell: str) -> str:
+    return "".join(filter(str.isalpha, cell)).lower()
+
+
+def _names_ratings(name: str) -> bool:
+    """`Human (mean)` does, but `SD(SimLex)` and `mean age` do not."""
+    return bool(re.fullmatch(f"({_RATING})+", _letters(name)))
+
+
+# === Columns =================================================================
 
 
 class _Table:
-    """A file's rows of pairs, and where in them the words and the numbers stand.
+    """A file's header and rows, and the columns that hold the words and the ratings.
 
     Columns are found for the whole file and not row by row, so that a row with a faulty
     rating is refused rather than rated by its next number.
     """
 
-    def __init__(self, name: str, text: str, split: tuple[str, list[_Row]] | None) -> None:
+    def __init__(self, name: str, lines: list[str]) -> None:
         self.name = name
-        self._has_points = "." in text
-        self._delimiter, rows = split or _split(text)
-        self._words = _first_word_column(rows)
-        if self._words == 0:  # then an empty cell before three others is only an indent
-            rows = [_without_indent(row) for row in rows]
-        numbers = Counter(column for row in rows for column in row.numbers(self._words + 2))
-        full = [column for column in numbers if numbers[column] > max(numbers.values()) / 2]
-        self.first_numbers = min(full, default=self._words + 2)
-        self._header: list[str] = []
-        below = rows if split else self._below_headings(rows)  # `split` comes without headings
-        self._rows = [row for row in below if not self._is_aside(row)]
-        if not self._rows:
-            raise ValueError(f"no pairs in {name}: {_ORDER}")
-        is_wide = all(len(row.cells) > self._words + 3 for row in self._rows)
-        for column in self._words, self._words + 1:
-            if is_wide and all(row.value(column) is not None for row in self._rows):
-                raise ValueError(f"{name} has numbers in column {column + 1}, but {_ORDER}")
-        if {len(row.cells) for row in self._rows} == {self._words + len(self._header)}:
-            self._header = [""] * self._words + self._header  # R gives row numbers no header
+        self._delimiter = _delimiter(lines)
+        rows = list(_rows(lines, self._delimiter))
+        likely = [row for row in rows if row.may_be_a_pair()]
+        times = Counter(column for row in likely for column in row.texts())
+        self._texts = sorted(column for column in times if times[column] > len(likely) / 2)
+        self._width = mode([len(row.cells) for row in likely] or [3])
+        if self._texts[:2] == [0, 1]:
+            rows = [row.without_indent() for row in rows]
+        self._header: dict[int, str] = {}
+        self._rows = [row for row in self._below_headings(rows) if not row.is_comment]
+        if not any(row.may_be_a_pair() for row in self._rows):
+            raise ValueError(f"no pairs in {name}: a row needs three columns, word, word, rating")
+        self._words = self._find_words()
 
     def _below_headings(self, rows: list[_Row]) -> list[_Row]:
-        """Pass over the title and the header, and say so where one may be a faulty pair."""
+        """Take the header, pass over any title, and say so where one may be a faulty pair."""
+        is_sure = False
         for place, row in enumerate(rows):
-            rating = row.cell(self.first_numbers)
             if self._is_header(row):
-                self._header = row.cells
-                if self._delimiter != " ":  # with spaces, it may have been a title
-                    return rows[place + 1 :]
-            elif self._is_title(row, rows[place + 1 : place + 2]):
+                self._header, is_sure = self._names(row), not row.is_comment
+            elif row.is_comment or len(row.cells) == 1 or self._is_title(row, rows[place + 1 :]):
                 continue
-            elif re.match(r"[-+.]?\d", rating) or row.value(self.first_numbers) is not None:
-                return rows[place:]  # a mistyped rating, such as `8.5.`, makes no header
-            elif len(row.cells) > 1:
-                self._header = row.cells
-                if self._delimiter != " " or len(row.cells) <= 3 or row.numbers(2):
-                    note(f"{self._where(row)}: skipped as a header: {row.line[:80]!r}")
+            elif is_sure or self._is_rated(row):
+                return rows[place:]
+            else:
+                self._header = self._names(row)
+                note(f"{self._where(row)}: skipped as a header: {row.line[:80]!r}")
         return []
 
+    def _names(self, header: _Row) -> dict[int, str]:
+        """Outside CSV, R and pandas write nothing above the column that numbers the rows."""
+        is_short = len(header.cells) == self._width - 1 and self._delimiter != ","
+        return dict(enumerate(header.cells, start=int(is_short and 0 not in self._texts)))
+
     def _is_header(self, row: _Row) -> bool:
-        # pandas leaves the cell above its index empty, and numbers columns that have no name.
-        numbered = [str(column) for column in range(len(row.cells) - 1)]
-        by_pandas = self._words > 0 and row.cells == ["", *numbered]
-        return by_pandas or bool(_RATING_NAME.search(row.cell(self.first_numbers)))
+        """Whether it names the ratings, or numbers the columns as pandas does."""
+        names, filled = self._names(row), [cell for cell in row.cells if cell]
+        if len(filled) >= 3 and filled == [str(k) for k in range(len(filled))]:
+            return True
+        is_sentence = (self._delimiter == " " or row.is_comment) and max(names) + 1 != self._width
+        above_numbers = [name for column, name in names.items() if column not in self._texts]
+        return len(filled) >= 3 and not is_sentence and any(map(_names_ratings, above_numbers))
 
     def _is_title(self, row: _Row, below: list[_Row]) -> bool:
         """A title such as `Word pairs 2020 edition` is told from a pair by the header below."""
         is_sentence = self._delimiter == " " and len(row.cells) > 3
-        return is_sentence and any(
-            self._is_header(other) and not other.numbers(2) for other in below
-        )
+        return is_sentence and any(map(self._is_header, below[:1]))
 
-    def _is_aside(self, row: _Row) -> bool:
-        """Whether a row is empty but for its number, or a remark in a spreadsheet's margin."""
-        pair = row.cells[self._words : self.first_numbers + 1]
-        is_numbered = self._words > 0 and len(row.cells) <= self._words
-        return is_numbered or not any(pair) and not row.numbers(self._words)
+    def _is_rated(self, row: _Row) -> bool:
+        """Whether it has a number where pairs have them, even a mistyped one such as `8.5.`."""
+        cells = [row.cell(column) for column in range(self._width) if column not in self._texts]
+        is_short = len(row.cells) < 3  # as in `Spring term, 2020`
+        return not is_short and any(re.match(r"[-+\N{MINUS SIGN}]?[.,]?\d", c) for c in cells)
+
+    def _find_words(self) -> list[int]:
+        """The first two columns of text, other than those that the header calls labels."""
+        are_numerals = len(self._texts) < 2 and self._width == 3
+        columns = [0, 1] if are_numerals else self._texts
+        words = [column for column in columns if not self._is_label(column)] or columns
+        if len(words) < 2:
+            raise ValueError(f"{self.name} does not have two columns of words")
+        return words[:2]
+
+    def _is_label(self, column: int) -> bool:
+        is_pandas_index = column == 0 and not self._header.get(0) and self._header.get(1)
+        return bool(is_pandas_index or _LABEL.search(self._header.get(column, "")))
 
     def column(self, choice: str) -> int:
         """The column that --rating-column names."""
-        names = [name.casefold() for name in self._header]
-        if choice.isdecimal():
-            column = int(choice) - 1
-        elif choice.casefold() in names:
-            column = names.index(choice.casefold())
-        else:
-            found = ", ".join(filter(None, self._header))
-            advice = f"its header has {found}" if found else "it has no header, so give a number"
-            raise ValueError(f"{self.name} has no column {choice!r} for --rating-column: {advice}")
-        first, last = self._words + 3, max(len(row.cells) for row in self._rows)
-        if not first <= column + 1 <= last:
-            raise ValueError(
-                f"--rating-column {choice} is not among the columns after the words in"
-                f" {self.name}, which are {first} to {last}"
-            )
+        places = {name.casefold(): column for column, name in self._header.items() if name}
+        column = int(choice) - 1 if choice.isdecimal() else places.get(choice.casefold(), -1)
+        if column in self._words or not any(0 <= column < len(row.cells) for row in self._rows):
+            raise ValueError(f"{self.name} has no ratings in column {choice!r}; {self._advice()}")
         return column
 
-    def check_first_numbers(self) -> None:
-        """Refuse a file in which the first column of numbers may not be the ratings."""
-        column = self.first_numbers
-        for row in self._rows:
-            if earlier := [other for other in row.numbers(self._words + 2) if other < column]:
-                raise ValueError(
-                    f"{self._where(row)}: column {earlier[0] + 1} has a number here but not in"
-                    " most rows; fill it in, or name the ratings with --rating-column"
-                )
-        next_is_a_column = len(self._header) > column + 1 or any(
-            "." in row.cell(column) and row.cell(column + 1).isdecimal() for row in self._rows
-        )
-        if self._delimiter == "," and not next_is_a_column:
-            for row in self._rows:
-                whole, fraction = row.cell(column), row.cell(column + 1)
-                if _WHOLE.fullmatch(whole) and fraction.isdecimal():
-                    raise ValueError(
-                        f"{self._where(row)} may hold {whole}.{fraction}, or {whole} and another"
-                        f" column; write a decimal point, or give --rating-column {column + 1}"
-                    )
-
-    def note_other_numbers(self) -> None:
-        column = self.first_numbers
-        if any(row.numbers(column + 1) for row in self._rows):
-            name = f" ({self._header[column]})" if column < len(self._header) else ""
+    def find_ratings(self) -> int:
+        """The column that the header names, or the only one of numbers, or else the first."""
+        numbers = self._numbers()
+        named = [column for column, name in self._header.items() if _names_ratings(name)]
+        named = [column for column in named if column not in self._texts]
+        choices = named or (numbers if self._header else numbers[:1])
+        if len(choices) != 1 or self._is_label(choices[0]):
+            raise ValueError(f"{self.name} does not say which are the ratings; {self._advice()}")
+        [column] = choices
+        self._check_commas(column)
+        if numbers != [column] or column < self._words[0]:
+            name = f" ({self._header[column]})" if column in self._header else ""
             note(
                 f"{self.name}: the ratings are taken from column {column + 1}{name};"
                 " --rating-column chooses another"
             )
+        return column
 
-    def note_other_words(self) -> None:
-        """A third column of text may be a tag, but it may be the second word after a label."""
-        if self.first_numbers > self._words + 2:
-            a, b, passed = (self._rows[0].cell(self._words + k) for k in range(3))
-            where = self._where(self._rows[0])
-            note(f"{where}: taking {a!r} and {b!r} as the words, and skipping {passed!r}")
+    def _numbers(self) -> list[int]:
+        """The columns that hold any number, other than those that number the rows."""
+        columns = sorted({k for row in self._rows for k in row.numbers()} - set(self._words))
+
+        def numbers_the_rows(column: int) -> bool:
+            cells = [row.cell(column) for row in self._rows if row.cell(column)]
+            if column > self._words[0] or not all(map(_WHOLE.fullmatch, cells)):
+                return False
+            values = [_number(cell) or 0 for cell in cells]
+            return columns[-1] > self._words[0] or values == sorted(set(values))
+
+        return [column for column in columns if not numbers_the_rows(column)]
+
+    def _check_commas(self, column: int) -> None:
+        """Refuse `cat,dog,8,5`, unless the header or another row shows that 5 is a column."""
+        if self._delimiter != "," or any(
+            "." in row.cell(column) and row.cell(column + 1).isdecimal() for row in self._rows
+        ):
+            return
+        for row in self._rows:
+            whole, fraction = row.cell(column), row.cell(column + 1)
+            is_unnamed = len(row.cells) > len(self._header)
+            if is_unnamed and _WHOLE.fullmatch(whole) and fraction.isdecimal():
+                raise ValueError(
+                    f"{self._where(row)} may hold {whole}.{fraction}, or {whole} and another"
+                    f" column; write a decimal point, or give --rating-column {column + 1}"
+                )
 
     def pairs(self, column: int) -> list[Pair]:
         """Each row's words as they are typed, and the number in this column."""
+        has_points = any("." in row.cell(column) for row in self._rows)
         pairs = []
         for row in self._rows:
-            a, b, rating = row.cell(self._words), row.cell(self._words + 1), row.value(column)
-            if not a or not b or rating is None:
-                place = f" in column {column + 1}" if column > 2 else ""
+            a, b, rating = (row.cell(k) for k in (*self._words, column))
+            if not (a or b or rating) and all(k < self._words[0] for k in row.numbers()):
+                continue  # it has only a row's number, or a remark in the margin
+            if not a or not b or (value := _number(rating)) is None:
                 hint = "; a quoted cell must end on its line" if row.line.count('"') % 2 else ""
                 raise ValueError(
-                    f"{self._where(row)}: expected two words and a rating{place},"
+                    f"{self._where(row)}: expected two words and a rating in column {column + 1},"
                     f" found {row.line[:80]!r}{hint}"
                 )
-            if self._has_points and re.fullmatch(r"[1-9]\d{0,2},\d{3}", row.cell(column)):
+            if has_points and re.fullmatch(r"[1-9]\d{0,2},\d{3}", rating):
                 raise ValueError(
-                    f"{self._where(row)}: the comma in {row.cell(column)} may mark decimals or"
+                    f"{self._where(row)}: the comma in {rating} may mark decimals or"
                     " thousands; write it with a decimal point, or with no comma"
                 )
-            pairs.append((a, b, rating))
+            pairs.append((a, b, value))
+        if any(k < column and k not in self._words and not self._is_label(k) for k in self._texts):
+            note(f"{self.name}: taking {pairs[0][0]!r} and {pairs[0][1]!r} as a row's two words")
         return pairs
+
+    def _advice(self) -> str:
+        names = ", ".join(filter(None, self._header.values()))[:200]
+        by_name = f", or their name among {names}" if names else ""
+        return f"give --rating-column their place, counting from 1{by_name}"
 
     def _where(self, row: _Row) -> str:
         return f"{self.name}, line {row.number}"
-
-
-def _by_delimiter(text: str) -> dict[str, list[_Row]]:
-    """The rows that are neither empty nor comments, as each delimiter would split them."""
-    lines = [
-        (number, line)
-        for number, line in enumerate(text.split("\n"), 1)
-        if line.strip(' \t,;"') and not line.lstrip(' \t"').startswith("#")
-    ]
-    return {
-        delimiter: [_Row(number, line, _cells(line, delimiter)) for number, line in lines]
-        for delimiter in "\t;, "
-    }
-
-
-def _with_rating_last(
-    name: str, text: str, choice: str | int | None
-) -> tuple[str, list[_Row]] | None:
-    """If the rating stands before the words, the delimiter and rows of word, word, rating."""
-    for delimiter, rows in _by_delimiter(text).items():
-        starts = [row.words_start() for row in rows]
-        words = max(set(starts) - {0}, key=starts.count, default=0)
-        rated = [row for row, start in zip(rows, starts) if start == words]
-        if not words or len(rated) < len(rows) / 2:
-            continue
-        above = _headings(rows[: rows.index(rated[0])], words, len(rated[0].cells))
-        header = above[-1].cells if above else []
-        header = [""] * (len(header) == len(rated[0].cells) - 1) + header  # as R writes it
-        column = _leading_rating(name, rated, words, header, choice)
-        if column is None:
-            return None
-        note(f"{name}: the ratings are taken from column {column + 1}, before the words")
-        for row in above:
-            if len(row.cells) > words and not _RATING_NAME.search(row.cell(column)):
-                note(f"{name}, line {row.number}: skipped as a header: {row.line[:80]!r}")
-        return delimiter, [
-            row._replace(cells=[row.cell(words), row.cell(words + 1), row.cell(column)])
-            for row in rows[len(above) :]
-            if any(row.cells[column:])
-        ]
-    return None
-
-
-def _headings(above: list[_Row], words: int, width: int) -> list[_Row]:
-    """The rows above the first sound pair, less those that are pairs with a faulty rating."""
-    for place, row in enumerate(above):
-        leading = row.cells[:words] if len(row.cells) == width else []
-        if any(re.match(r"[-+.]?\d", cell) for cell in leading):  # as in `8.5.`
-            return above[:place]
-        if any(_RATING_NAME.search(cell) for cell in leading):  # what follows a header is a pair
-            return above[: place + 1]
-    return above
-
-
-def _leading_rating(
-    name: str, rows: list[_Row], words: int, header: list[str], choice: str | int | None
-) -> int | None:
-    """The column of ratings among those before the words, or None if it is not there."""
-    if choice is not None:
-        names = [cell.casefold() for cell in header[:words]]
-        numbers = [str(column + 1) for column in range(words)]
-        among = numbers if str(choice).isdecimal() else names
-        return among.index(str(choice).casefold()) if str(choice).casefold() in among else None
-    columns = [column for column in range(words) if not _numbers_the_rows(rows, column)]
-    if any(row.numbers(words) for row in rows):  # then only the header can say that it comes first
-        named = [column for column, cell in enumerate(header) if _RATING_NAME.search(cell)]
-        if not named or not set(named) <= set(columns):
-            return None
-    if len(columns) != 1:
-        raise ValueError(
-            f"{name} has numbers before its words, and it is not clear which are ratings;"
-            " name them with --rating-column"
-        )
-    return columns[0]
-
-
-def _numbers_the_rows(rows: list[_Row], column: int) -> bool:
-    """Whether a column is empty, or holds different whole numbers that rise."""
-    cells = [row.cell(column) for row in rows]
-    if not all(cell.isdecimal() for cell in cells):
-        return not any(cells)
-    return all(int(a) < int(b) for a, b in zip(cells, cells[1:]))
-
-
-def _split(text: str) -> tuple[str, list[_Row]]:
-    """The delimiter that makes the most rows look like pairs, and the rows split by it."""
-    splits = _by_delimiter(text)
-
-    def pairs_found(delimiter: str) -> int:
-        rows = [row for row in splits[delimiter] if row.numbers(2)]
-        if delimiter == " ":  # any title or note has spaces, so wider rows are no evidence
-            return sum(len(row.cells) == 3 for row in rows)
-        return len(rows)
-
-    best = max(splits, key=pairs_found)
-    wider = [row for row in splits[" "] if row.numbers(2)]
-    if not pairs_found(best) and len(wider) >= len(splits[" "]) / 2:
-        best = " "
-    return best, splits[best]
-
-
-def _cells(line: str, delimiter: str) -> list[str]:
-    line = " ".join(line.split()) if delimiter == " " else line
-    try:
-        row = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
-    except csv.Error:
-        return [line]
-    cells = [cell.strip() for cell in row]
-    while cells and not cells[-1]:
-        cells.pop()
-    return cells
-
-
-def _first_word_column(rows: list[_Row]) -> int:
-    """Pass the leading columns that number the rows or are empty."""
-    column = 0
-    rated = [row for row in rows if row.numbers(2)]
-    if rated and _has_empty_corner(rows[0]):  # it stands over an index, which may hold any labels
-        column = int(all(row.numbers(3) and row.value(2) is None for row in rated))
-    while True:
-        wide = [row for row in rated if row.numbers(column + 3)]
-        numbered = [row for row in wide if re.fullmatch(r"\d*\.?", row.cell(column))]
-        indented = not any(row.cell(column) for row in numbered)
-        if len(numbered) <= len(rated) / 2 or indented and len(numbered) < len(rated):
-            return column
-        column += 1
-
-
-def _has_empty_corner(header: _Row) -> bool:
-    names = header.cells
-    return len(names) > 3 and names[0] == "" and names[1] != "" and not header.numbers(2)
-
-
-def _without_indent(row: _Row) -> _Row:
-    is_indented = len(row.cells) == 4 and not row.cells[0] and row.cells[1]
-    return row._replace(cells=row.cells[1:]) if is_indented else row
