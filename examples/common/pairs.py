@@ -10,8 +10,8 @@ from collections import Counter
 from collections.abc import Callable, Container, Iterable, Iterator
 from itertools import islice
 from statistics import mode
-from types import SimpleNamespace
-from typing import Any, NamedTuple
+from types import ModuleType
+from typing import NamedTuple
 
 import fruitfly
 
@@ -38,28 +38,28 @@ def add_pairs_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def pairs_from(
-    path: str, args: argparse.Namespace, known: Container[str] = (), spelling: Any = fruitfly
+    path: str, args: argparse.Namespace, known: Container[str] = (), module: ModuleType = fruitfly
 ) -> list[Pair]:
     """read_pairs, as told by the flags above and any --tokenized."""
     tokenized = getattr(args, "tokenized", False)
-    encoding = args.pairs_encoding
-    return read_pairs(path, encoding, args.rating_column, tokenized, known, spelling.tokenize)
+    encoding = args.pairs_encoding or "utf-8"
+    return read_pairs(path, encoding, args.rating_column, tokenized, known, module.tokenize)
 
 
 def read_pairs(
     path: str,
-    encoding: str | None = None,
+    encoding: str = "utf-8",
     rating_column: str | int | None = None,
     tokenized: bool = False,
     known: Container[str] = (),
     tokenize: Callable[[str], list[str]] = fruitfly.tokenize,
 ) -> list[Pair]:
-    """Rows of two words and a rating, from a table in UTF-8 unless `encoding` names another.
+    """Rows of two words and a rating, from a table with any of the usual delimiters.
 
     `rating_column` is a name in the header, or a place counting from 1. Words are spelt
     by `as_word`.
     """
-    table = _Table(file_name(path), _read(path, encoding or "utf-8"))
+    table = _Table(file_name(path), _read(path, encoding))
     column = table.find_ratings() if rating_column is None else table.column(str(rating_column))
     pairs = table.pairs(column)
     if not tokenized and all(_TAG.search(word) and word not in known for word in pair_words(pairs)):

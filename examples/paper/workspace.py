@@ -38,7 +38,7 @@ def common_arguments(description: str | None) -> Parser:
     parser.add_argument(
         "--quick", action="store_true", help=f"toy size, on {QUICK_TOKENS:,} tokens at most"
     )
-    parser.add_argument("--encoding", default="utf-8", metavar="NAME", help="of the files (utf-8)")
+    parser.add_argument("--encoding", default="utf-8", metavar="NAME", help="of the text (utf-8)")
     add_pairs_arguments(parser)
     return parser
 

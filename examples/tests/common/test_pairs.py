@@ -7,7 +7,6 @@ import pytest
 
 from examples import cli
 from examples.common.pairs import read_pairs
-from examples.tests.command.conftest import PAIRS, SMALL, TEXT, rows
 from fruitfly import Fly, spearman, tokenize
 
 TEXT = """My cat naps on the rug while my dog naps on the mat.
