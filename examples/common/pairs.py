@@ -89,9 +89,6 @@ def _read(path: str, encoding: str) -> list[str]:
     return lines
 
 
-# === Lines and cells =========================================================
-
-
 class _Row(NamedTuple):
     number: int
     line: str
@@ -160,9 +157,6 @@ def _letters(cell: str) -> str:
 def _names_ratings(name: str) -> bool:
     """`Human (mean)` does, but `SD(SimLex)` and `mean age` do not."""
     return bool(re.fullmatch(f"({_RATING})+", _letters(name)))
-
-
-# === Columns =================================================================
 
 
 class _Table:

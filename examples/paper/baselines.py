@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from fruitfly import correlate
+from fruitfly import spearman
 
 from ..common.pairs import Pair, pair_words
 from .word2vec import trained
@@ -38,12 +38,9 @@ def vector_scores(vectors: Mapping[str, Array], pairs: Sequence[Pair]) -> Scores
 
 def rho(similarities: Scores, pairs: Sequence[Pair]) -> float | None:
     """§6's ρ for scores already worked out. None where it is undefined, as early in a text."""
-    known = [(pair, score) for pair, score in zip(pairs, similarities) if score is not None]
-    score_of = {(a, b): score for (a, b, _), score in known}
-    rated = [pair for pair, _ in known]
-    themselves = {word: word for word in pair_words(rated)}
+    known = [k for k, score in enumerate(similarities) if score is not None]
     try:
-        return round(correlate(themselves, lambda a, b: score_of[a, b], rated).rho, 4)
+        return round(spearman([similarities[k] for k in known], [pairs[k][2] for k in known]), 4)
     except ValueError:
         return None
 

@@ -12,7 +12,10 @@ from ..ports.counts import by_frequency
 
 def to_sparse(fly: Fly) -> Any:
     """A row of 0s and 1s per word, in the order of fly.counts."""
-    return _matrix(list(fly.hashes(fly.counts).values()), fly.n)
+    hashes = list(fly.hashes(fly.counts).values())
+    columns = [j for winners in hashes for j in winners]
+    starts = np.cumsum([0, *map(len, hashes)])
+    return sparse.csr_matrix((np.ones(len(columns)), columns, starts), (len(hashes), fly.n))
 
 
 def to_keyed_vectors(fly: Fly) -> Any:
@@ -24,12 +27,9 @@ def to_keyed_vectors(fly: Fly) -> Any:
 
     hashes = fly.hashes(by_frequency(fly))
     words = [word for word in hashes if hashes[word]]
-    matrix, vectors = _matrix([hashes[word] for word in words], fly.n), KeyedVectors(fly.n)
-    vectors.add_vectors(words, matrix.astype(np.float32).toarray())
+    matrix = np.zeros((len(words), fly.n), np.float32)
+    for row, word in zip(matrix, words):
+        row[hashes[word]] = 1
+    vectors = KeyedVectors(fly.n)
+    vectors.add_vectors(words, matrix)
     return vectors
-
-
-def _matrix(hashes: list[list[int]], n: int) -> Any:
-    columns = [j for winners in hashes for j in winners]
-    starts = np.cumsum([0, *map(len, hashes)])
-    return sparse.csr_matrix((np.ones(len(columns)), columns, starts), (len(hashes), n))

@@ -82,13 +82,6 @@ def _figure_3(axes: Any, results: Result) -> None:
     axes.minorticks_off()
 
 
-def _affected(path: Path, title: str, runs: Result) -> None:
-    with _figure(path, title, "PNs affected") as axes:
-        _by_threshold(axes, runs, "affected")
-        axes.set_yscale("symlog", linthresh=10)
-        axes.set_ylim(bottom=0)
-
-
 def draw(results: Result, out: Path) -> None:
     if "growth" in results:
         with _figure(out / "figure-3.png", "Figure 3: learning as the text grows", _RHO) as axes:
@@ -97,7 +90,10 @@ def draw(results: Result, out: Path) -> None:
         with _figure(out / "figure-4.png", "Figure 4: feedback thresholds", _RHO) as axes:
             _by_threshold(axes, results["thresholds"], "curve")
         title = "Figure 5: PNs that lose a connection, per round"
-        _affected(out / "figure-5.png", title, results["thresholds"])
+        with _figure(out / "figure-5.png", title, "PNs affected") as axes:
+            _by_threshold(axes, results["thresholds"], "affected")
+            axes.set_yscale("symlog", linthresh=10)
+            axes.set_ylim(bottom=0)
     if "slowing" in results:
         with _figure(out / "slowing.png", "Feedback that slows with age", _RHO) as axes:
             for marker, (name, run) in zip(_MARKERS, results["slowing"].items()):

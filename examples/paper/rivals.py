@@ -73,30 +73,21 @@ class Contest:
     ) -> Iterator[tuple[str, Result]]:
         """Each named row's similarity for every pair, its bytes per word and its CPU times."""
         vocabulary = corpus.vocabulary(300 if self._quick else 10000, pair_words(pairs))
-        for kinds, inputs in self._flies(vocabulary, names):
-            label = "; ".join(kinds)
-            models = space.once(label, counted.measure, corpus, **inputs, pairs=pairs)
-            yield from ((name, models[kind]) for name, kind in kinds.items())
-
-        for name, settings in self._trainable(names):
-            text, more = corpus.only(vocabulary), corpus.first(counted.MORE).only(vocabulary)
-            yield name, word2vec_run(space, name, text, settings, pairs, len(more))
-
-    def _flies(
-        self, vocabulary: list[str], names: list[str]
-    ) -> Iterator[tuple[dict[str, str], Result]]:
-        """For each reader that is needed: its wanted rows, and counted.measure's arguments."""
         for reader in self._readers:
             kinds = {name: kind for name, kind in reader.kinds.items() if name in names}
+            if not kinds:
+                continue
             settings = {**reader.settings, "vocabulary": vocabulary}
             if self._quick:
                 settings["n"] //= 40
-            if kinds:
-                yield kinds, {"settings": settings, "t": reader.t, "kinds": list(kinds.values())}
+            inputs = {"settings": settings, "t": reader.t, "kinds": list(kinds.values())}
+            models = space.once("; ".join(kinds), counted.measure, corpus, **inputs, pairs=pairs)
+            yield from ((name, models[kind]) for name, kind in kinds.items())
 
-    def _trainable(self, names: list[str]) -> list[tuple[str, Result]]:
-        wanted = [(name, settings) for name, settings in self._word2vecs.items() if name in names]
+        wanted = [name for name in self._word2vecs if name in names]
         if wanted and not has_gensim():
             note(NO_GENSIM)
-            return []
-        return wanted
+            return
+        for name in wanted:
+            text, more = corpus.only(vocabulary), corpus.first(counted.MORE).only(vocabulary)
+            yield name, word2vec_run(space, name, text, self._word2vecs[name], pairs, len(more))

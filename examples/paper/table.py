@@ -13,7 +13,7 @@ if not __package__:  # run by its path
     sys.path.insert(0, str(_file.parents[2]))
     __package__ = ".".join(_file.parts[-3:-1])
 
-from ..common.console import Parser, run, table_text
+from ..common.console import run, table_text
 from ..common.pairs import Pair, pairs_from
 from . import plots
 from .baselines import Scores, rho
@@ -88,16 +88,6 @@ def markdown(table: Result) -> str:
     return "\n".join(lines)
 
 
-def _parser() -> Parser:
-    parser = common_arguments(__doc__)
-    add = parser.add_argument
-    add("--pairs", required=True, action="append", metavar="FILE", help="repeatable")
-    add("--adapt", type=int, default=2, metavar="T", help="t for the paper's fly (2)")
-    add("--wide-epochs", type=int, metavar="N", help="add word2vec at ±40, with N epochs")
-    add("--model", action="append", metavar="NAME", help="make only this row; repeatable")
-    return parser
-
-
 def _named(paths: list[str]) -> dict[str, str]:
     """A column is headed by its file's name, or by its path if two files have one name."""
     names = [Path(path).name for path in paths]
@@ -105,7 +95,12 @@ def _named(paths: list[str]) -> dict[str, str]:
 
 
 def main(argv: list[str] | None = None) -> None:
-    parser = _parser()
+    parser = common_arguments(__doc__)
+    add = parser.add_argument
+    add("--pairs", required=True, action="append", metavar="FILE", help="repeatable")
+    add("--adapt", type=int, default=2, metavar="T", help="t for the paper's fly (2)")
+    add("--wide-epochs", type=int, metavar="N", help="add word2vec at ±40, with N epochs")
+    add("--model", action="append", metavar="NAME", help="make only this row; repeatable")
     args = parser.parse_args(argv)
     if args.wide_epochs is not None and args.wide_epochs < 1:
         parser.error("--wide-epochs must be at least 1")
