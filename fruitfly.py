@@ -66,7 +66,7 @@ from collections import Counter, deque
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from fractions import Fraction
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from numbers import Integral, Real
 from pathlib import Path
 from types import MappingProxyType
@@ -634,7 +634,7 @@ class Fly:
     f, m, n, c, h   the paper's five settings: see the table at the top of the file
     window          how many words on each side are a word's contexts
     seed            decides every draw of the wiring
-    vocabulary      the words that `read` counts, or None for all
+    vocabulary      the words that `read` counts, or None for all; `admit` adds more
     growth          whom a full KC gives up, its "richest" PN or a "random" one
     contexts        those that get their PNs at birth (see "Beyond the paper")
     weights         what a context counts at each distance (see "Beyond the paper")
@@ -662,6 +662,7 @@ class Fly:
     growth: str
     contexts: tuple[str, ...] | None
     weights: tuple[float, ...] | None
+    rules: Mapping[str, list[str]] | None = None  # see examples/rules/README.md
 
     def __init__(
         self,
@@ -689,6 +690,7 @@ class Fly:
         self.M = connect(m, self.n, self.c, self._rng)
         self._degree = connectivity(self.M, m)
         self.remembered: dict[str, Sequence[int]] = {}  # hashes, until the fly changes
+        self.record: dict[str, Any] = {}  # how the fly was made, which is saved with it
 
     @property
     def m(self) -> int:
@@ -906,6 +908,19 @@ class Fly:
         self.remembered.clear()
         vars(self).pop("context_totals", None)
 
+    def admit(self, words: Iterable[str]) -> None:
+        """Add words to the vocabulary. Each gets its PN when it is next read.
+
+        >>> fly = Fly(vocabulary=["cats"])
+        >>> fly.admit(["meow", "purr"])
+        >>> fly.read(["cats", "often", "meow"])
+        >>> fly.pns
+        {'cats': 0, 'meow': 1}
+        """
+        newcomers = frozenset(map(_word, _words(words)))
+        if self.vocabulary is not None:
+            vars(self)["vocabulary"] = self.vocabulary | newcomers
+
     def hash_counts(self, contexts: Mapping[str, float]) -> list[int]:
         """The hash of any counts, such as a sentence's. The fly does not change.
 
@@ -988,7 +1003,9 @@ class Fly:
         """
         return {
             "format": "fruitfly",
-            "version": 2,
+            "version": 3,
+            "record": dict(self.record),
+            "rules": dict(self.rules or {}),
             "f": self.f if isinstance(self.f, str) else None,
             "m": self.m,
             "n": self.n,
@@ -1019,12 +1036,12 @@ class Fly:
         fly.pns = {_word(context): i for i, context in enumerate(state["contexts"])}
         fly._degree = [0] * state["m"]
         fly.rewire(state["M"])
+        fly._recent.extendleft(state["recent"])
+        fly._rng.state = int(state["generator"])
         with _as_value_error():
             for word, row in state["counts"].items():
                 fly.observe(word, row)
-            _check_totals(state["context_totals"], fly.context_totals)
-        fly._recent.extendleft(state["recent"])
-        fly._rng.state = int(state["generator"])
+            _finish_loading(fly, state)
         return fly
 
     def save(self, path: str | os.PathLike[str]) -> None:
@@ -1171,18 +1188,25 @@ class SplitMix64:
 def _one_spelling(text: str) -> str:
     """R13: lower case, with one spelling for what can be typed in several ways.
 
-    NFKC on the whole text would go too far: it also changes ™, ½ and km².
-
     >>> _one_spelling("İnek ﬁsh Ｃａｔ’s km²")
     "inek fish cat's km²"
     """
-    text = text.replace("’", "'")
-    for invisible in "\N{SOFT HYPHEN}", "\N{ZERO WIDTH NON-JOINER}", "\N{ZERO WIDTH JOINER}":
-        text = text.replace(invisible, "")
-    ligature_or_full_width = "[\ufb00-\ufb06\uff10-\uff19\uff21-\uff3a\uff41-\uff5a]"
-    text = re.sub(ligature_or_full_width, lambda odd: unicodedata.normalize("NFKC", odd[0]), text)
+    text = text.translate({ord(character): _usual_form(character) for character in set(text)})
     text = text.lower().replace("i\N{COMBINING DOT ABOVE}", "i")  # what İ has just become
     return unicodedata.normalize("NFC", text)
+
+
+@cache
+def _usual_form(character: str) -> str:
+    category = unicodedata.category(character)
+    is_invisible = category == "Cf" and character != "\N{ZERO WIDTH SPACE}"  # that one is a gap
+    if is_invisible or character == "\N{ARABIC TATWEEL}":  # which only stretches a word
+        return ""
+    if character in "’‘ʼʻ`´′＇":
+        return "'"
+    if category in ("Lu", "Ll", "Lt", "Lo", "Nd") and character not in "ªº":  # letters and digits
+        return unicodedata.normalize("NFKC", character)  # which would also spoil ™, ½ and ²
+    return character
 
 
 def _read_with_pauses(
@@ -1228,6 +1252,8 @@ def _brief_repr(record: Trace | Feedback) -> str:
 
 _MAX_LAYER = 10**6  # PNs at birth, and KCs
 _SETTINGS = tuple(Fly.__init__.__kwdefaults__ or ())  # their names
+_NEEDED_BY = {"text": "read", "counting": "read observe", "feedback": "adapt"}  # rules -> methods
+_NEEDED_BY |= {"hashing": "trace hashes hash_counts", "comparing": "hashes labels"}
 
 
 def _checked_settings(given: Mapping[str, Any]) -> dict[str, Any]:
@@ -1392,7 +1418,7 @@ def _checked_state(state: Any, f: Flattening | None) -> dict[str, Any]:
 
 def _saved_settings(state: Mapping[str, Any], f: Flattening | None) -> dict[str, Any]:
     version = _whole("version", state["version"], 1)
-    if version > 2:
+    if version > 3:
         raise ValueError(f"its format, version {version}, needs a newer fruitfly")
     if version == 1:
         state = {**state, "growth": "richest", "weights": None, "contexts_at_birth": None}
@@ -1415,6 +1441,23 @@ def _saved_settings(state: Mapping[str, Any], f: Flattening | None) -> dict[str,
     return settings
 
 
+def _finish_loading(fly: Fly, state: Mapping[str, Any]) -> None:
+    if not all(map(math.isclose, state["context_totals"], fly.context_totals)):
+        raise ValueError("its counts do not add up to its totals")
+    if state["version"] >= 3:
+        fly.record = dict(_part(state, "record", dict))
+        rules = _part(state, "rules", dict)
+        for group in rules:
+            refusal = partial(_refuse, ", ".join(_part(rules, group, list)))
+            if type(fly).rules is None:  # it had rules, and is given none
+                fly.rules = dict(rules)
+                vars(fly).update(dict.fromkeys(_NEEDED_BY[group].split(), refusal))
+
+
+def _refuse(steps: str, *arguments: Any, **keywords: Any) -> None:
+    raise ValueError(f"this fly had rules for {steps}: load it with with_rules(path).Fly")
+
+
 def _part(state: Mapping[str, Any], name: str, kind: type) -> Any:
     if not isinstance(state[name], kind):
         raise ValueError(f"{name!r} must be a {kind.__name__}, not {type(state[name]).__name__}")
@@ -1426,11 +1469,6 @@ def _written_number(state: Mapping[str, Any], name: str, kind: Callable[[str], A
         return kind(str(state[name]))
     except (ValueError, ZeroDivisionError):
         raise ValueError(f"{name} must be a number, not {state[name]!r}") from None
-
-
-def _check_totals(saved: Sequence[Any], summed: Sequence[float]) -> None:
-    if not all(map(math.isclose, saved, summed)):  # another order of adding changes the last bits
-        raise ValueError("its counts do not add up to its totals")
 
 
 @contextmanager

@@ -778,6 +778,21 @@ def test_flies_born_with_the_same_contexts_share_their_wiring(chosen, text, othe
     assert first.M == second.M == drawn_once
 
 
+@given(any_settings(), texts, texts)
+def test_a_word_admitted_before_its_first_use_is_as_one_known_from_birth(chosen, text, more):
+    fly = taught({**chosen, "vocabulary": text}, text)
+    fly.admit(iter(more))
+    fly.read([*more, "outsider"])
+    from_birth = taught({**chosen, "vocabulary": text + more}, [*text, *more, "outsider"])
+    assert fly.state() == from_birth.state()
+
+
+def test_a_fly_that_takes_every_word_still_does_after_admit():
+    fly = Fly(**TINY)
+    fly.admit(["a"])
+    assert fly.vocabulary is None
+
+
 def test_contexts_raise_m_before_c_is_checked_against_it():
     assert Fly(m=1, n=2, c=3, contexts=["a", "b", "c"]).m == 3
 
@@ -1036,7 +1051,12 @@ def test_a_query_after_a_change_gives_the_new_answer(change):
         ("\u0915\u094d\u200d\u0937", ["\u0915\u094d\u0937"]),  # Hindi, also with a joiner
         ("İnek I\u0307nek inek ılık", ["inek", "inek", "inek", "ılık"]),
         ("ﬁsh oﬃce ｃａｔ Ｒ２Ｄ２", ["fish", "office", "cat", "r2d2"]),
-        ("Acme™ ½ km²", ["acme", "½", "km²"]),
+        ("Acme™ ½ km² nº 1ª xⁿ", ["acme", "½", "km²", "nº", "1ª", "xⁿ"]),
+        (" ".join(f"м{mark}ясо" for mark in "'’ʼ‘ʻ`´′＇"), ["м'ясо"] * 9),
+        ("ʼtis ‘so’ `code`", ["tis", "so", "code"]),
+        ("a\u200eb a\u2060b a\ufeffb a\u200bb", ["ab", "ab", "ab", "a", "b"]),
+        ("كتاب كتـــاب \ufedb\ufe98\ufe8e\ufe8f", ["كتاب"] * 3),  # stretched, and from a PDF
+        ("µm μm Ĳs ǅem ſo 𝐂𝐚𝐭", ["μm", "μm", "ijs", "džem", "so", "cat"]),
     ],
 )
 def test_the_text_is_tokenized_and_stripped_of_punctuation(text, tokens):
@@ -1101,6 +1121,8 @@ def test_a_fly_that_has_grown_past_the_limit_on_m_still_loads():
         (lambda fly: fly.read(b"bytes"), TypeError, "tokenize"),
         (lambda fly: fly.read([["a", "sentence"]]), TypeError, "not list"),
         (lambda fly: fly.read(io.StringIO("the lines of a file")), TypeError, "tokenize"),
+        (lambda fly: fly.admit("word"), TypeError, "not one string"),
+        (lambda fly: fly.admit([1]), TypeError, "not int"),
         (lambda fly: fly.hashes("a"), TypeError, "not one string"),
         (lambda fly: fly.hash_counts({"a": -1}), ValueError, "'a'"),
         (lambda fly: Fly(contexts="words"), TypeError, "not one string"),
@@ -1179,23 +1201,55 @@ VERSION_1 = """{"format": "fruitfly", "version": 1, "f": "ln", "m": 3, "n": 2, "
 "counts": {"a": {"b": 1}, "b": {"a": 1}}}"""
 
 
-# What format 2 changes and adds.
+# What formats 2 and 3 change and add.
 FORMAT_2 = {"version": 2, "growth": "random", "contexts_at_birth": 2, "weights": [1, 0.5]}
+FORMAT_3 = {"version": 3, "record": {}, "rules": {}}
 
 
 def test_format_1_loads_whole(tmp_path):
     (tmp_path / "old").write_text(VERSION_1, encoding="utf-8-sig")
     fly = Fly.load(tmp_path / "old")
     assert (fly.hash("a"), fly.hash("b")) == ([1], [0])
-    the_papers = {"version": 2, "growth": "richest", "contexts_at_birth": None, "weights": None}
-    assert fly.state() == {**json.loads(VERSION_1), **the_papers}
+    the_papers = {"growth": "richest", "contexts_at_birth": None, "weights": None}
+    assert fly.state() == {**json.loads(VERSION_1), **the_papers, **FORMAT_3}
 
 
 def test_format_2_loads_whole():
     state = {**json.loads(VERSION_1), **FORMAT_2}
     fly = Fly.from_state(state)
     assert (fly.growth, fly.contexts, fly.weights) == ("random", ("a", "b"), (1, 0.5))
+    assert fly.state() == {**state, **FORMAT_3}
+
+
+@pytest.mark.parametrize(
+    ("group", "refused"),
+    [
+        ("text", "read"),
+        ("counting", "read observe"),
+        ("hashing", "hash trace hash_counts adapt"),
+        ("feedback", "adapt"),
+        ("comparing", "hash labels adapt"),
+    ],
+)
+def test_format_3_keeps_its_record_and_refuses_the_work_that_needs_its_rules(group, refused):
+    made = {"record": {"lines": True}, "rules": {group: ["one", "two"]}}
+    state = {**json.loads(VERSION_1), **FORMAT_2, **FORMAT_3, **made}
+    fly = Fly.from_state(state)
     assert fly.state() == state
+    calls = {"read": [["a"]], "observe": ["a", {}], "hash": ["a"], "trace": ["a"]}
+    calls |= {"hash_counts": [{}], "labels": [0], "adapt": [2]}
+    for method, arguments in calls.items():
+        if method in refused.split():
+            with pytest.raises(ValueError, match="had rules for one, two"):
+                getattr(fly, method)(*arguments)
+        else:
+            getattr(fly, method)(*arguments)
+
+    class Ruled(Fly):
+        rules = {}
+
+    assert Ruled.from_state(state).adapt(2).P
+    assert Ruled.from_state(state).state()["rules"] == {}
 
 
 def test_a_state_shares_nothing_with_a_fly():
@@ -1223,7 +1277,9 @@ def test_a_part_of_the_wrong_kind_is_a_value_error(name):
 @pytest.mark.parametrize(
     ("edit", "reason"),
     [
-        ({"version": 3}, "newer"),
+        ({"version": 4}, "newer"),
+        ({**FORMAT_2, **FORMAT_3, "record": []}, "'record' must be a dict"),
+        ({**FORMAT_2, **FORMAT_3, "rules": {"text": "x"}}, "'text' must be a list"),
         ({"format": "other"}, "not a saved fly"),
         ({"M": [[0, 3], [1]]}, "PN"),
         ({"n": 3}, "n = 3"),

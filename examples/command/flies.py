@@ -2,77 +2,87 @@
 
 from __future__ import annotations
 
-import argparse
 import io
 import json
 import os
-from collections.abc import Iterable
 from types import ModuleType
-from typing import IO, Any
+from typing import IO, Any, cast
 
-import fruitfly
 from fruitfly import Fly
 
-from ..common.corpus import DAMAGE, Passage, open_bytes, unpacked
-from ..common.settings import fly_settings, vocabulary_size
+from ..common.corpus import DAMAGE, open_bytes, unpacked
 from ..common.spool import Spool
+from ..ports.counts import has_arrays
 from ..ports.engines import engine, fastest_engine
-from ..ports.frozen import WHY_NOT
+from .options import Lesson
+from .record import Record, note_other_rules
 
-_DEMO_KCS, _DEMO_WORDS = 2000, 600
+ZIP = b"PK"  # an archive's first bytes
 _PIPE_TOKENS = 10**7  # a pipe does not say how long it is, so we expect much
 _SHRINKAGE = 5  # about how many times smaller than its JSON a compressed fly is
 
-_ZIP = b"PK"  # an archive's first bytes
 
-
-def stand_in(args: argparse.Namespace, module: ModuleType = fruitfly) -> Fly:
+def stand_in(lesson: Lesson, module: ModuleType) -> Fly:
     """A fly with the real one's n and h, made at once to refuse bad settings before the text.
 
     The real one's wiring takes seconds to draw, so n and c are tried one at a time.
     """
-    if args.engine:
-        engine(args.engine, module)
-    settings = _settings(args)
-    Fly(**{**settings, "n": 1})
-    return Fly(**{**settings, "c": 1})
+    if lesson.engine:
+        engine(lesson.engine, module)
+    Fly(**{**lesson.settings, "n": 1})
+    return Fly(**{**lesson.settings, "c": 1})
 
 
 def new(
-    args: argparse.Namespace,
-    text: Spool | Iterable[Passage],
-    keep: set[str],
-    module: ModuleType = fruitfly,
+    lesson: Lesson, record: Record, text: Spool | None, keep: set[str], module: ModuleType
 ) -> Fly:
-    """A fly for this text. Its vocabulary has room for the words to `keep`."""
-    settings = _settings(args)
+    """A fly for this text, or for a stream. Its vocabulary has room for the words to `keep`."""
     vocabulary = None
     tokens = words = _PIPE_TOKENS
-    if isinstance(text, Spool):
-        size = vocabulary_size(args, _DEMO_WORDS) if args.demo else vocabulary_size(args)
-        if size:
-            vocabulary = text.most_frequent(size, keep, module)
+    if text:
+        if record.vocabulary:
+            vocabulary = text.most_frequent(record.vocabulary, keep, module)
         tokens, words = text.length, len(vocabulary or text.frequency)
-    if args.adapt and args.every:  # every round hashes every word
-        words *= 1 + tokens // args.every
-    return _engine(args, tokens, words, settings, module)(**settings, vocabulary=vocabulary)
+    if record.adapt and record.every:  # every round hashes every word
+        words *= 1 + tokens // record.every
+    return _engine(lesson, tokens, words, module)(**lesson.settings, vocabulary=vocabulary)
 
 
-def load(args: argparse.Namespace, module: ModuleType = fruitfly) -> Fly:
+def with_a_vocabulary(fly: Fly) -> Fly:
+    """The fly, or if it takes every word, a copy that takes only those that it has met."""
+    if fly.vocabulary is not None:
+        return fly
+    kind: Any = type(fly)
+    met = {"vocabulary": [*fly.pns, *fly.counts]}
+    if has_arrays(kind):
+        return cast(Fly, kind.from_state_in_arrays(kind.state_in_arrays(fly) | met))
+    return cast(Fly, kind.from_state(fly.state() | met))
+
+
+def load(path: str, lesson: Lesson, module: ModuleType) -> Fly:
     """The stored fly, which may be JSON, compressed JSON or an archive."""
-    name = "a saved fly from standard input" if args.load == "-" else args.load
-    with _opened(args.load) as file:
-        first_bytes = file.read(8)
-        fly_bytes = file.seek(0, os.SEEK_END)
+    from ..ports import archive  # it is slow to import, and most commands do without
+
+    with _opened(path) as file:
+        size = file.seek(0, os.SEEK_END)
         file.seek(0)
-        if first_bytes.startswith(_ZIP):
-            return _load_archive(file, fly_bytes, args, module)
-        text = unpacked(file)
-        kind = _engine_for_stored(args, fly_bytes * (1 if text is file else _SHRINKAGE), module)
-        try:
-            return kind.from_state(_json_in(text))
-        except ValueError as error:
-            raise ValueError(f"cannot load {name}: {error}") from None
+        if not file.peek(2).startswith(ZIP):
+            text = unpacked(file)
+            kind = _engine_for_stored(lesson, size * (1 if text is file else _SHRINKAGE), module)
+            try:
+                state = _json_in(text, archive.largest_unpacked(size))
+                fly = kind.from_state(state)
+            except ValueError as error:
+                name = "a saved fly from standard input" if path == "-" else path
+                raise ValueError(f"cannot load {name}: {error}") from None
+        elif archive.is_frozen(file):
+            return archive.load_archive(file, module=module)
+        else:
+            fly = archive.load_archive(file, _engine_for_stored(lesson, size * _SHRINKAGE, module))
+            state = archive.about(file)
+    if "rules" in state:  # older formats do not say
+        note_other_rules(state["rules"], fly)
+    return fly
 
 
 def _opened(path: str) -> io.BufferedReader:
@@ -84,48 +94,29 @@ def _opened(path: str) -> io.BufferedReader:
         return io.BufferedReader(io.BytesIO(file.read()))
 
 
-def _json_in(file: IO[bytes]) -> Any:
+def _json_in(file: IO[bytes], limit: int) -> Any:
+    text = bytearray()
     try:
-        return json.load(file)
+        while len(text) <= limit and (block := file.read(1 << 20)):
+            text += block
+        if len(text) <= limit:
+            return json.loads(text)
     except (ValueError, RecursionError, *DAMAGE):
         raise ValueError("it is not JSON or an archive, or is damaged or cut short") from None
+    raise ValueError("it unpacks to over 30 times its size; if it is a fly, unpack it first")
 
 
-def _load_archive(file: IO[bytes], size: int, args: argparse.Namespace, module: ModuleType) -> Fly:
-    from ..ports.archive import is_frozen, load_archive
-
-    if not is_frozen(file):
-        return load_archive(file, _engine_for_stored(args, size * _SHRINKAGE, module))
-    stores_counts = args.save or (args.archive and not args.frozen)
-    if args.files or args.adapt or stores_counts:
-        raise ValueError(f"{args.load}: {WHY_NOT}")
-    return load_archive(file, module=module)
-
-
-def _engine_for_stored(args: argparse.Namespace, json_bytes: int, module: ModuleType) -> type[Fly]:
+def _engine_for_stored(lesson: Lesson, json_bytes: int, module: ModuleType) -> type[Fly]:
     """A fly's size is not known until it is open, so the files' sizes stand for it."""
     tokens = json_bytes // 10  # a count takes about as long to load as a token to read
-    for path in args.files:
+    for path in lesson.files:
         tokens += os.path.getsize(path) // 5 if os.path.isfile(path) else _PIPE_TOKENS
-    return _engine(args, tokens, json_bytes // 2000, {}, module)
+    return _engine(lesson, tokens, json_bytes // 2000, module)
 
 
-def _settings(args: argparse.Namespace) -> dict[str, Any]:
-    settings = fly_settings(args)
-    return {"n": _DEMO_KCS, **settings} if args.demo else settings
-
-
-def _engine(
-    args: argparse.Namespace, tokens: int, words: int, settings: dict[str, Any], module: ModuleType
-) -> type[Fly]:
-    if args.engine:
-        return engine(args.engine, module)
-    sizes = {"window": 5, "n": 4000, "c": 20, **settings}  # Fly's defaults
-    return fastest_engine(
-        tokens=tokens,
-        words=words,
-        window=sizes["window"],
-        n=sizes["n"],
-        c=sizes["c"],
-        module=module,
-    )
+def _engine(lesson: Lesson, tokens: int, words: int, module: ModuleType) -> type[Fly]:
+    if lesson.engine:
+        return engine(lesson.engine, module)
+    sizes = {"window": 5, "n": 4000, "c": 20, **lesson.settings}  # Fly's defaults
+    window, n, c = sizes["window"], sizes["n"], sizes["c"]
+    return fastest_engine(tokens=tokens, words=words, window=window, n=n, c=c, module=module)

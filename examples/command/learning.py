@@ -2,80 +2,118 @@
 
 from __future__ import annotations
 
-import itertools
+import os
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from fractions import Fraction
 from types import ModuleType
+from typing import Union
 
-import fruitfly
-from fruitfly import Fly, connectivity
+from fruitfly import Fly
 
 from ..common.changes import STEPS, changed_steps
 from ..common.console import ERRORS, INTERRUPTED, note, report
-from ..common.corpus import Passage, tokens_of
+from ..common.corpus import Passage, language_reference, read_passages
 from ..common.spool import Spool
+from ..ports.reading import Reading
+from . import flies
 from .hashing import hash_ahead
+from .options import Lesson
+from .record import Record
 
+_Text = Union[Spool, Iterable[Passage]]  # read ahead, or as it comes
 _STOPS = (KeyboardInterrupt, *ERRORS)
 
 
-def teach(
-    fly: Fly,
-    text: Spool | Iterable[Passage],
-    t: Fraction | None,
-    every: int | None,
-    module: ModuleType = fruitfly,
-) -> int:
+@contextmanager
+def opened_text(lesson: Lesson, record: Record, fly: Fly, module: ModuleType) -> Iterator[_Text]:
+    """Tokenising first finds faults early. But a pipe may never end, so we avoid waiting."""
+    how = bool(record.tokenized), bool(record.lines), module
+    is_pipe = not all(map(os.path.isfile, lesson.files))
+    if is_pipe and not _chooses_words(lesson, record, fly):
+        yield read_passages(lesson.files, lesson.encoding, "reading", *how)
+        return
+    if is_pipe and lesson.load:
+        note("reading the pipe to its end, to find its words; --keep-vocabulary would stream it")
+    passages: Iterable[Passage] = read_passages(lesson.files, lesson.encoding, "tokenising", *how)
+    if lesson.is_demo:
+        note("no file given: reading Python's language reference (see --help)")
+        passages = [Passage(language_reference(module.tokenize), ends_document=False)]
+    with Spool(passages) as text:
+        yield text
+
+
+def _chooses_words(lesson: Lesson, record: Record, fly: Fly) -> bool:
+    if lesson.keep_vocabulary or record.vocabulary is None:
+        return False
+    return record.vocabulary > 0 or fly.vocabulary is not None
+
+
+def learner(
+    lesson: Lesson, record: Record, fly: Fly, text: _Text, keep: set[str], module: ModuleType
+) -> Fly:
+    """A new fly for this text, or the loaded one once it has admitted the text's words."""
+    spool = text if isinstance(text, Spool) else None
+    if not lesson.load:
+        return flies.new(lesson, record, spool, keep, module)
+    if lesson.keep_vocabulary or record.vocabulary:
+        fly = flies.with_a_vocabulary(fly)
+    if spool and _chooses_words(lesson, record, fly):
+        size = record.vocabulary
+        fly.admit(spool.most_frequent(size, keep, module) if size else spool.frequency)
+    return fly
+
+
+def without_text(fly: Fly, given: Record) -> None:
+    """Only feedback that is asked for now runs, so that a plain load changes no hash."""
+    fly.record.update(given.as_json())
+    if given.adapt:
+        _give_feedback(fly, given.adapt)
+
+
+def teach(fly: Fly, text: _Text, record: Record, module: ModuleType) -> int:
     """Let the fly learn the text. Returns 0, or the exit status for having stopped part-way."""
-    inherited = set(fly.unconnected()) if fly.counts else set()
-    cut_by_feedback: set[int] = set()  # PNs, since one may get its context later
+    fly.record.update(record.as_json())
+    if record.lines:  # an earlier text may have left its window open
+        fly.end_document()
+    known_before = len(fly.counts)
+    excused = _unconnected_pns(fly) if known_before else set()  # and those that feedback cuts off
+    frequency: Counter[str] = text.frequency if isinstance(text, Spool) else Counter()
+    reading = Reading(fly, text if isinstance(text, Spool) else _tallied(text, frequency), module)
 
     # `learn` could give the feedback, but it would keep every round and report none till the end.
-    def give_feedback(tokens_read: int) -> None:
-        if t:
-            hash_ahead(fly, fly.counts)
-            deletions = fly.adapt(t).deletions
-            degree = connectivity(fly.M, fly.m)
-            cut_by_feedback.update(i for _, i in deletions if degree[i] == 0)
-            note(f"feedback after {tokens_read:,} tokens: {len(deletions):,} deletions")
+    def pause(tokens_read: int) -> None:
+        if record.adapt:
+            crowded_out = _unconnected_pns(fly)
+            _give_feedback(fly, record.adapt, f" after {tokens_read:,} tokens")
+            excused.update(_unconnected_pns(fly) - crowded_out, range(len(fly.pns), fly.m))
 
-    def learn(tokens: Iterable[str]) -> None:
-        if changed_steps(module) != STEPS:
-            module.learn(fly, tokens, every=every, measure=give_feedback)
-            return
-        for k, feedback in enumerate(module.learn(fly, tokens, t or 0, every) or (), 1):
-            cut_by_feedback.update(i for _, i in feedback.deletions)
-            note(f"feedback in round {k}: {len(feedback.deletions):,} deletions")
-
-    if isinstance(text, Spool):
-        frequency, passages = text.frequency, passages_for(fly, text, module)
-    else:
-        frequency = Counter()
-        passages = _tallied(text, frequency)
-    counter = itertools.count(1)  # never 0, so compress lets every token through
-    tokens = itertools.compress(tokens_of(passages, fly.end_document), counter)
     try:
-        learn(tokens)
-        _summarise(fly, frequency)
-        _warn_of_unconnected(fly, inherited, cut_by_feedback)
+        if changed_steps(module) != STEPS:
+            reading.learn(every=record.every, measure=pause)
+        else:  # `learn` itself may have been edited
+            for k, feedback in enumerate(reading.learn(record.adapt, record.every), 1):
+                excused.update(i for _, i in feedback.deletions)
+                note(f"feedback in round {k}: {len(feedback.deletions):,} deletions")
+        _summarise(fly, frequency, known_before)
+        _warn_of_unconnected(fly, excused)
         _warn_if_kcs_are_alike(fly)
     except _STOPS as error:
-        tokens_read = next(counter) - 1
-        if not tokens_read:
+        if not reading.tokens_read:
             raise
-        how_far = f"{tokens_read:,}" + (f" of {text.length:,}" if isinstance(text, Spool) else "")
         if not isinstance(error, KeyboardInterrupt):
             report(error)
+        how_far = f"{reading.tokens_read:,}"
+        how_far += f" of {text.length:,}" if isinstance(text, Spool) else ""
         note(f"interrupted after {how_far} tokens; going on with what the fly has learned")
         return INTERRUPTED if isinstance(error, KeyboardInterrupt) else 1
     return 0
 
 
-def passages_for(fly: Fly, text: Spool, module: ModuleType) -> Iterator[Passage]:
-    """Words outside the vocabulary are all alike to `read`, unless that has been changed."""
-    tells_them_apart = changed_steps(module) == STEPS
-    return text.passages(vocabulary=None if tells_them_apart else fly.vocabulary)
+def _give_feedback(fly: Fly, t: Fraction, when: str = "") -> None:
+    hash_ahead(fly, fly.counts)
+    note(f"feedback{when}: {len(fly.adapt(t).deletions):,} deletions")
 
 
 def _tallied(passages: Iterable[Passage], frequency: Counter[str]) -> Iterator[Passage]:
@@ -84,32 +122,31 @@ def _tallied(passages: Iterable[Passage], frequency: Counter[str]) -> Iterator[P
         yield passage
 
 
-def _summarise(fly: Fly, frequency: Counter[str]) -> None:
-    if length := sum(frequency.values()):
-        inside = frequency if fly.vocabulary is None else fly.vocabulary
-        outside = length - sum(frequency[word] for word in inside)
-        note(
-            f"read {length:,} tokens, {outside / length:.1%} outside the vocabulary;"
-            f" {len(fly.counts):,} words, {fly.n:,} KCs"
-        )
+def _summarise(fly: Fly, frequency: Counter[str], known_before: int) -> None:
+    length = sum(frequency.values())
+    inside = frequency if fly.vocabulary is None else fly.vocabulary
+    outside = length - sum(frequency[word] for word in inside)
+    admitted = f"admitted {len(fly.counts) - known_before:,} new words; " if known_before else ""
+    note(
+        f"read {length:,} tokens, {outside / length:.1%} outside the vocabulary;"
+        f" {admitted}{len(fly.counts):,} words, {fly.n:,} KCs"
+    )
 
 
-def _warn_of_unconnected(fly: Fly, inherited: set[str], cut_by_feedback: set[int]) -> None:
-    """Feedback cuts contexts off on purpose. A saved fly does not record which it cut."""
-    unconnected = [word for word in fly.unconnected() if fly.pns[word] not in cut_by_feedback]
+def _unconnected_pns(fly: Fly) -> set[int]:
+    return {fly.pns[context] for context in fly.unconnected()}
+
+
+def _warn_of_unconnected(fly: Fly, excused: set[int]) -> None:
+    unconnected = [context for context in fly.unconnected() if fly.pns[context] not in excused]
     if not unconnected:
         return
     totals = fly.context_totals
     commonest = sorted(unconnected, key=lambda context: -totals[fly.pns[context]])[:3]
-    if inherited.issuperset(unconnected):
-        cause = "it was saved so, after feedback or for want of KCs"
-    elif inherited:
-        cause = "some were saved so, and the rest were crowded out or came too late"
-    else:
-        cause = "they were crowded out or came too late; raise --kcs, or set a smaller --vocabulary"
     note(
         f"warning: the fly has no connection from {len(unconnected):,} of its contexts,"
-        f" such as {', '.join(map(repr, commonest))}: {cause}"
+        f" such as {', '.join(map(repr, commonest))}: they were crowded out or came too late;"
+        " train with more --kcs, or a smaller --vocabulary"
     )
 
 

@@ -2,131 +2,192 @@
 
 from __future__ import annotations
 
-import argparse
 import itertools
 import json
-import math
 import os
 import re
-from collections.abc import Callable
-from fractions import Fraction
-from functools import partial
+import shlex
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+from typing import IO
 
 from fruitfly import Fly
 
-from ..common.console import INTERRUPTED, attempt, note
+from ..common.console import ERRORS, INTERRUPTED, note, report
+from ..common.corpus import DAMAGE, unpacked
 from ..common.writing import check_output, first_bytes, is_stream, write_whole
-from .hashing import hashes_with_progress
+from .exports import is_export, write_export
+from .flies import ZIP
+from .options import Options
 
 
-def check_save(args: argparse.Namespace) -> None:
-    def is_saved_fly(path: Path) -> bool:
-        if args.load and os.path.exists(args.load) and os.path.samefile(args.load, path):
-            if not first_bytes(path).decode("utf-8-sig", "replace").lstrip().startswith("{"):
-                raise ValueError(
-                    f"will not overwrite {args.save}: it is compressed, and --save writes plain"
-                    " JSON; name another file, or keep an archive with --archive"
-                )
-            return True  # loading comes first, and refuses anything else
-        start = first_bytes(path).decode("utf-8-sig", "replace")
-        return bool(re.match(r'\s*{\s*"format"\s*:\s*"fruitfly"', start))
-
-    check_output(args.save, "a saved fly", is_saved_fly, inputs=[*args.files, args.pairs])
-    _warn_of_rules(args)
+class _Taken(Exception):
+    """Another command has written this file, or is just doing so."""
 
 
-def check_archive(args: argparse.Namespace) -> None:
-    from ..ports.archive import is_frozen
+class Outputs:
+    """Made before the work, so that no file is lost to a slip, or to another command."""
 
-    def is_archive(path: Path) -> bool:
-        try:
-            loses_counts = not is_frozen(path) and args.frozen
-        except ValueError:
-            return False
-        if loses_counts:
-            raise ValueError(
-                f"will not overwrite {args.archive}: it holds a whole fly, and a frozen one"
-                " cannot learn; name another file, or delete it first"
-            )
-        return True
+    def __init__(self, options: Options) -> None:
+        targets = self._targets = options.targets
+        self._load, self._rules = options.lesson.load, options.rules
+        self._inputs = [*options.lesson.files, options.asked.pairs, options.rules]
+        paths = {"--archive": targets.archive, "--save": targets.save, "--export": targets.export}
+        self._paths = {flag: path for flag, path in paths.items() if path}
+        self._stamps = {path: _stamp(path) for path in self._paths.values()}
 
-    check_output(args.archive, "an archive", is_archive, [*args.files, args.pairs, args.save])
-    _warn_of_rules(args)
+    # === Before the work =====================================================
 
+    def check_stores(self) -> None:
+        save, archive = self._targets.save, self._targets.archive
+        if save:
+            check_output(save, "a stored fly", lambda _: self._is_fly("--save"), self._inputs)
+        if archive:
+            others = [*self._inputs, save]
+            check_output(archive, "a stored fly", lambda _: self._is_fly("--archive"), others)
 
-def _warn_of_rules(args: argparse.Namespace) -> None:
-    for path in getattr(args, "rules", ()):
-        note(f"warning: a saved fly does not record its rules; load it with --rules {path}")
+    def check_export(self, fly: Fly) -> None:
+        if self._targets.export:
+            others = [*self._inputs, self._load, self._targets.save, self._targets.archive]
+            check_output(self._targets.export, "an export", lambda p: is_export(p, fly), others)
 
+    def _is_fly(self, flag: str) -> bool:
+        """Whether the flag's file is a stored fly. One that would be lost there is refused."""
+        path = self._paths[flag]
+        is_loaded = bool(self._load) and _stamp(path) == _stamp(str(self._load))
+        kind = _kind_of_fly(Path(path)) or ("JSON" if is_loaded else None)  # loading will tell
+        new_kind = "JSON" if flag == "--save" else "frozen" if self._targets.frozen else "whole"
+        if kind is None or self._targets.replace or (kind, flag) == ("frozen", "--archive"):
+            return kind is not None
+        if new_kind == "frozen":
+            why = "it holds a whole fly, and a frozen one cannot learn; name another file"
+        elif not is_loaded:
+            why = f"it holds another fly; go on from that with --load {shlex.quote(path)}"
+        elif kind != new_kind:
+            why = f"{flag} would store it in another format; name another file"
+        else:
+            return True
+        raise ValueError(f"will not overwrite {path}: {why}, or add --replace")
 
-def check_export(args: argparse.Namespace, fly: Fly) -> None:
-    winners = math.ceil(Fraction(str(fly.h)) * fly.n)
-    inputs = [*args.files, args.pairs, args.load, args.save, getattr(args, "archive", None)]
-    check_output(args.export, "an export", lambda path: _is_export(path, winners), inputs)
+    # === After it ============================================================
 
-
-def _is_export(path: Path, winners: int) -> bool:
-    """Whether every line is a word, a tab and KCs, and the longest has them in rising order."""
-    longest = b""
-    with open(path, "rb") as file:
-        while line := file.readline(1 << 23):  # enough for a million KCs
-            fields = re.fullmatch(rb"[^\t]*\t([0-9 ]*)\r?\n", line)
-            if not fields:
-                return False
-            longest = max(longest, fields[1], key=len)
-    kcs = [int(kc) for kc in longest.split()]
-    is_word_frequencies = len(kcs) == 1 and winners > 1
-    return kcs == sorted(set(kcs)) and not is_word_frequencies
-
-
-def write_all(fly: Fly, args: argparse.Namespace, finished: bool) -> int:
-    """Store and export as asked, and return an exit status. Unfinished work replaces nothing."""
-    status = 0
-    archive = partial(_archive, frozen=getattr(args, "frozen", False))
-    targets = [getattr(args, "archive", None), args.save, args.export]
-    writers: list[Callable[[Fly, str], None]] = [archive, _save, _export]
-    for write, target in zip(writers, targets):
-        if target is None:
-            continue
-        path = target if finished else _beside(target)
-        try:
-            if not attempt(write, fly, path):
+    def write_all(self, fly: Fly, finished: bool) -> int:
+        """Store and export as asked, and return an exit status. Files come before pipes."""
+        status = 0
+        for flag in sorted(self._paths, key=lambda flag: is_stream(self._paths[flag])):
+            path = self._paths[flag]
+            try:
+                written = self._write(fly, flag, finished)
+            except KeyboardInterrupt:
+                note(f"interrupted: {path} was not written")
+                status = INTERRUPTED
+            except BrokenPipeError:  # nobody is listening any more
+                raise
+            except ERRORS as error:
+                report(error)
                 note(f"{path} was not written")
                 status = status or 1
-            elif path != target:
-                note(f"wrote what the fly has learned so far to {path}, and left {target} alone")
-        except KeyboardInterrupt:
-            note(f"interrupted: {path} was not written")
-            status = INTERRUPTED
-    return status
+            else:
+                if written != path:
+                    self._say_where(flag, written, finished)
+                    status = status or 1
+        return status
+
+    @contextmanager
+    def rescuing(self, fly: Fly) -> Iterator[None]:
+        """After a faulty rule no hash would be true, but the counts are, so they are stored."""
+        try:
+            yield
+        except ERRORS:  # nothing has been read
+            raise
+        except Exception:
+            self._paths.pop("--export", None)
+            self._targets = self._targets._replace(frozen=False)
+            self.write_all(fly, finished=False)
+            raise
+
+    def _write(self, fly: Fly, flag: str, finished: bool) -> str:
+        """Unfinished work replaces nothing, and no fly replaces one that has come meanwhile."""
+        target = self._paths[flag]
+        if is_stream(target) or (finished and (flag == "--export" or self._targets.replace)):
+            with write_whole(target, binary=True) as file:
+                self._fill(file, fly, flag)
+            return target
+        beside = _beside(target, "other" if finished else "interrupted")
+        path = target if finished else next(beside)
+        while True:
+            try:
+                with ExitStack() as lock, write_whole(path, binary=True) as file:
+                    self._fill(file, fly, flag)
+                    file.flush()
+                    os.fsync(file.fileno())  # so that the lock is held for an instant only
+                    _claim(path, self._stamps.get(path), lock)
+                return path
+            except _Taken:
+                path = next(beside)
+
+    def _fill(self, file: IO[bytes], fly: Fly, flag: str) -> None:
+        if flag == "--export":
+            write_export(fly, file, self._paths[flag])
+        elif flag == "--save":
+            file.write(json.dumps(fly.state(), separators=(",", ":")).encode())
+        else:
+            from ..ports.archive import write_archive
+
+            write_archive(fly, file, self._targets.frozen, is_stream(self._paths[flag]))
+
+    def _say_where(self, flag: str, path: str, finished: bool) -> None:
+        target = self._paths[flag]
+        if finished:
+            note(f"another command has stored a fly in {target} meanwhile, so this one is {path}")
+            return
+        note(f"wrote what the fly has learned so far to {path}, and left {target} alone")
+        if flag == "--save" or (flag == "--archive" and not self._targets.frozen):
+            rules = ["--rules", self._rules] if self._rules else []
+            flags = shlex.join(["--load", path, *rules, flag, target, "--replace"])
+            note(f"to go on with the rest of the text: fruitfly REST.txt {flags}")
 
 
-def _beside(path: str) -> str:
-    """A free name for unfinished work: fly.interrupted.json, or fly.interrupted-2.json."""
-    if is_stream(path):
-        return path
+def _kind_of_fly(path: Path) -> str | None:
+    if first_bytes(path).startswith(ZIP):
+        from ..ports.archive import is_frozen
+
+        with suppress(ValueError):
+            return "frozen" if is_frozen(path) else "whole"
+        return None
+    with suppress(*DAMAGE), open(path, "rb") as file:
+        text = unpacked(file)
+        if re.match(
+            r'\ufeff?\s*{\s*"format"\s*:\s*"fruitfly"', text.read(99).decode(errors="ignore")
+        ):
+            return "JSON" if text is file else "compressed JSON"
+    return None
+
+
+def _stamp(path: str) -> tuple[int, ...] | None:
+    """It changes whenever the file does."""
+    with suppress(OSError):
+        status = os.stat(path)
+        return status.st_dev, status.st_ino, status.st_size, status.st_mtime_ns
+    return None
+
+
+def _claim(path: str, stamp: tuple[int, ...] | None, lock: ExitStack) -> None:
+    """Keep other commands away until our draft has taken the file's place."""
+    folder = Path(f"{Path(path).resolve()}.lock")  # only one command can make it
+    try:
+        folder.mkdir()
+    except FileExistsError:
+        raise _Taken from None
+    lock.callback(folder.rmdir)
+    if _stamp(path) not in (stamp, None):
+        raise _Taken
+
+
+def _beside(path: str, label: str) -> Iterator[str]:
+    """Free names, such as fly.interrupted.json and fly.interrupted-2.json."""
     stem, suffix = os.path.splitext(path)
     numbers = itertools.chain([""], (f"-{number}" for number in itertools.count(2)))
-    names = (f"{stem}.interrupted{number}{suffix}" for number in numbers)
-    return next(name for name in names if not os.path.lexists(name))
-
-
-def _save(fly: Fly, path: str) -> None:
-    with write_whole(path) as file:
-        print(json.dumps(fly.state(), separators=(",", ":")), file=file, end="")
-
-
-def _archive(fly: Fly, path: str, frozen: bool) -> None:
-    from ..ports.archive import save_archive
-
-    save_archive(fly, path, frozen)
-
-
-def _export(fly: Fly, path: str) -> None:
-    if any(re.search(r"[\t\r\n]", word) for word in fly.counts):
-        raise ValueError("cannot export: a word holds a tab or a line break")
-    numerals = [str(j) for j in range(fly.n)]
-    with write_whole(path) as file:
-        for word, winners in hashes_with_progress(fly, fly.counts):
-            file.write(f"{word}\t{' '.join([numerals[j] for j in winners])}\n")
+    names = (f"{stem}.{label}{number}{suffix}" for number in numbers)
+    return (name for name in names if not os.path.lexists(name))

@@ -17,11 +17,12 @@ from typing import Any
 from .console import note
 
 # The module that the faster code follows. Renew this only after changing that code to match.
-DIGEST = "7b9c7b28b93bf65f"
+DIGEST = "cb32bcda741f0697"
 
+TOKENISING = {"tokenize", "_one_spelling", "_usual_form"}
 # "adapt" is Fly.adapt.
 GROUPS = {
-    "text": {"tokenize", "_one_spelling", "most_frequent"},
+    "text": {*TOKENISING, "most_frequent"},
     "counting": {"count", "connect", "connectivity", "expand", "_choose_kcs", "SplitMix64"},
     "hashing": {"flatten", "_round_for_exact_sums", "project", "winner_takes_all"}
     | {"_flatten_otherwise", "_flattening", "running_ppmi", "surprise"},
@@ -58,6 +59,8 @@ def _functions(module: ModuleType) -> Iterator[tuple[str, str, Any]]:
     """Each step, public function and method: what it counts as, its name, and what runs."""
     for name in (STEPS | {*module.__all__}) - {"adapt", "SplitMix64"}:
         value = getattr(module, name)
+        if hasattr(value, "cache_info"):  # functools.cache stands in front of it
+            value = value.__wrapped__
         if name in STEPS or hasattr(value, "__code__"):
             yield name, name, value
     for name in "__init__", "next", "sample":

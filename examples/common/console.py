@@ -6,9 +6,12 @@ import argparse
 import io
 import os
 import re
+import signal
 import sys
+import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import NoReturn, TextIO
 
 ERRORS = (OSError, ValueError, MemoryError)  # the user can mend these, and needs no traceback
@@ -86,7 +89,8 @@ def run(command: Callable[[], int | None]) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
-        status = command() or 0
+        with _stopping_as_for_ctrl_c():
+            status = command() or 0
         print(end="", flush=True)
         return status
     except KeyboardInterrupt:
@@ -98,6 +102,22 @@ def run(command: Callable[[], int | None]) -> int:
     except ERRORS as error:
         report(error)
         return 1
+
+
+@contextmanager
+def _stopping_as_for_ctrl_c() -> Iterator[None]:
+    """Treat `kill` and a closed terminal as Ctrl-C. What nohup has us ignore stays ignored."""
+    stops = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+    stops = [stop for stop in stops if signal.getsignal(stop) == signal.SIG_DFL]
+    if threading.current_thread() is not threading.main_thread():  # only that one may set them
+        stops = []
+    for stop in stops:
+        signal.signal(stop, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        for stop in stops:
+            signal.signal(stop, signal.SIG_DFL)
 
 
 def attempt(step: Callable[..., object], *arguments: object) -> bool:

@@ -19,7 +19,7 @@ from typing import IO, Any, NamedTuple, TypeVar, cast
 import fruitfly
 from fruitfly import tokenize
 
-from .changes import changed_steps, say_slower
+from .changes import TOKENISING, changed_steps, say_slower
 from .console import Progress, note
 
 _Result = TypeVar("_Result")
@@ -203,7 +203,7 @@ def read_passages(
     sizes = [0 if path == "-" else os.path.getsize(path) for path in paths]
     progress = Progress(label, sum(sizes) if all(sizes) else 0)  # a pipe has no size
     changed = changed_steps(module)
-    is_changed = bool(changed & {"tokenize", "_one_spelling"}) and not tokenized
+    is_changed = bool(changed & TOKENISING) and not tokenized
     tokeniser = None
     if is_changed:
         say_slower(changed, "text", "it is given whole texts", "--tokenized text is quicker")
@@ -262,7 +262,7 @@ def _last_gap(block: str, tokenized: bool) -> int:
     if tokenized:
         gaps = [character for character in set(block) if character.isspace()]
     else:
-        gaps = [character for character in set(block) if len(tokenize(f"a{character}a")) == 2]
+        gaps = [gap for gap in set(block) if tokenize(f"a{gap}a") == ["a", "a"]]
         # Σ is lowered by what follows it, even beyond a full stop, so other gaps are better.
         gaps = [gap for gap in gaps if f"aΣ{gap}a".lower()[1] == "ς"] or gaps
     return max(map(block.rfind, gaps), default=-1) + 1

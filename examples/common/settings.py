@@ -8,6 +8,7 @@ from typing import Any
 
 from fruitfly import PAPER, TUNED, Fly, distance_weights
 
+VOCABULARY = 2000  # words, unless a flag says otherwise
 _KEYWORDS = {  # flag -> the argument of Fly
     "kcs": "n",
     "connections": "c",
@@ -26,32 +27,35 @@ def add_fly_arguments(parser: argparse.ArgumentParser) -> None:
     add("--paper", action="store_true", help="the paper's size: 40,000 KCs, 10,000 words")
     add("--kcs", type=int, metavar="n", help="Kenyon cells (4000)")
     add("--connections", type=int, metavar="c", help="connections per KC, at most 50 (20)")
-    add("--winners", type=_number, metavar="h", help="share of KCs that win (0.08)")
+    add("--winners", type=exact_number, metavar="h", help="share of KCs that win (0.08)")
     add("--window", type=int, metavar="N", help="words on each side (5)")
     add("--flatten", choices=["ln", "none", "ppmi", "surprise"], help="the function f (ln)")
     add("--growth", choices=["richest", "random"], help="the PN that a full KC gives up (richest)")
     add("--seed", type=int, metavar="N", help="seed of the wiring (0)")
     add("--vocabulary", type=int, metavar="N", help="most frequent words to keep (2000); 0: all")
-    add(
-        "--adapt", type=_number, metavar="T", help="feedback at the end, with a threshold such as 2"
-    )
-    add("--every", type=int, metavar="TOKENS", help="and also at this interval")
+    add("--adapt", type=exact_number, metavar="T", help="feedback at the end, with T such as 2")
+    add("--every", type=int, metavar="TOKENS", help="and also at this interval; 0: never")
 
 
-def _number(text: str) -> Fraction:
+def exact_number(text: str) -> Fraction:
     try:
-        return Fraction(text)
+        exponent = int(text.lower().partition("e")[2] or 0)
+        if abs(exponent) <= 100:  # Fraction would write out all the zeros
+            return Fraction(text)
     except (ValueError, ZeroDivisionError):
         raise argparse.ArgumentTypeError(f"{text!r} is not a number") from None
+    raise argparse.ArgumentTypeError(f"the exponent of {text!r} must be from -100 to 100")
 
 
 def check_fly_arguments(parser: argparse.ArgumentParser, args: argparse.Namespace) -> None:
     """Refuse the values that Fly itself never sees."""
-    for flag, least in {"vocabulary": 0, "adapt": 0, "every": 1}.items():
-        if getattr(args, flag) is not None and getattr(args, flag) < least:
-            parser.error(f"--{flag} must be at least {least}")
-    if args.every and args.adapt is None:
-        parser.error("--every needs --adapt")
+    for flag in "vocabulary", "adapt", "every":
+        if (getattr(args, flag) or 0) < 0:
+            parser.error(f"--{flag} must be at least 0")
+    if not getattr(args, "load", None):  # a stored fly may have both, and 0 turns either off
+        args.every = args.every or None
+        if args.every and args.adapt is None:
+            parser.error("--every needs --adapt")
 
 
 def given_settings(args: argparse.Namespace) -> list[str]:
@@ -77,7 +81,7 @@ def fly_settings(args: argparse.Namespace) -> dict[str, Any]:
     return settings
 
 
-def vocabulary_size(args: argparse.Namespace, default: int = 2000) -> int:
+def vocabulary_size(args: argparse.Namespace, default: int = VOCABULARY) -> int:
     """How many of the most frequent words to keep. 0 means all."""
     if args.vocabulary is not None:
         return int(args.vocabulary)

@@ -12,7 +12,6 @@ True
 from __future__ import annotations
 
 import json
-import lzma
 import math
 import os
 import struct
@@ -23,7 +22,7 @@ from contextlib import contextmanager
 from itertools import accumulate
 from types import ModuleType, SimpleNamespace
 from typing import IO, Any, Union, cast
-from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile, ZipInfo
+from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 import fruitfly
 from fruitfly import Flattening, Fly, _part, _saved_settings, _whole, _word
@@ -42,7 +41,7 @@ _FORMAT, _VERSION = "fruitfly-archive", 1
 _MANIFEST = "fly.json"
 # What zipfile and its decompressors raise for a damaged file.
 _DAMAGE = (BadZipFile, EOFError, OSError, RuntimeError, OverflowError, struct.error)
-_BAD_STREAM = (zlib.error, lzma.LZMAError, UnicodeError, json.JSONDecodeError)
+_BAD_STREAM = (zlib.error, UnicodeError, json.JSONDecodeError)
 
 
 # === Writing =================================================================
@@ -54,10 +53,14 @@ def save_archive(fly: Fly, path: str | os.PathLike[str], frozen: bool = False) -
     If that fails, an earlier file stays whole.
     """
     with write_whole(path, binary=True) as file:
-        if is_stream(path):  # zipfile must not seek there, as it may be opened for appending
-            file = cast(IO[bytes], SimpleNamespace(write=file.write, flush=file.flush))
-        with ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as archive:
-            (_write_frozen if frozen else _write_whole)(archive, fly)
+        write_archive(fly, file, frozen, is_stream(path))
+
+
+def write_archive(fly: Fly, file: IO[bytes], frozen: bool, is_pipe: bool) -> None:
+    if is_pipe:  # zipfile must not seek there, as it may be opened for appending
+        file = cast(IO[bytes], SimpleNamespace(write=file.write, flush=file.flush))
+    with ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as archive:
+        (_write_frozen if frozen else _write_whole)(archive, fly)
 
 
 def _write_whole(archive: ZipFile, fly: Fly) -> None:
@@ -77,7 +80,7 @@ def _fit_32_bits(counts: Any) -> bool:
 
 
 def _write_frozen(archive: ZipFile, fly: Fly) -> None:
-    about = {name: getattr(fly, name) for name in ("m", "n", "c", "window")}
+    about = {name: getattr(fly, name) for name in ("m", "n", "c", "window", "record")}
     about.update(f=fly.f if isinstance(fly.f, str) else None, h=str(fly.h), seed=str(fly.seed))
     about.update(contexts=list(fly.pns), has_vocabulary=fly.vocabulary is not None)
     words = list(fly.counts)
@@ -115,6 +118,11 @@ def _write_pns(archive: ZipFile, name: str, lists: Sequence[Any], m: int) -> int
 # === Reading =================================================================
 
 
+def largest_unpacked(packed: int) -> int:
+    """The most JSON that we unpack from so many bytes. A small file could else fill the memory."""
+    return 2**25 + 30 * packed
+
+
 def load_archive(
     path: Source,
     kind: type[Fly] | None = None,
@@ -137,6 +145,12 @@ def is_frozen(path: Source) -> bool:
     """It raises a ValueError for a file that is no archive."""
     with _opened(path) as archive:
         return bool(_read_manifest(archive)["frozen"])
+
+
+def about(path: Source) -> _Json:
+    """What an archive says of its fly, apart from the wiring and the counts."""
+    with _opened(path) as archive:
+        return dict(_read_manifest(archive)["fly"])
 
 
 @contextmanager
@@ -162,10 +176,14 @@ def _opened(path: Source) -> Iterator[ZipFile]:
 def _read_manifest(archive: ZipFile) -> _Json:
     if _MANIFEST not in archive.namelist():
         raise ValueError("it is a zip, but not the archive of a fly")
-    info = archive.getinfo(_MANIFEST)
-    if info.file_size > 100 * info.compress_size + 2**24:  # someone may have zipped it anew
-        raise ValueError(f"its {_MANIFEST} is too large to be one of ours")
-    manifest = json.loads(archive.read(info))
+    # Someone may have zipped it anew. zipfile sets no bound on what the other methods unpack.
+    if any(part.compress_type not in (ZIP_STORED, ZIP_DEFLATED) for part in archive.infolist()):
+        raise ValueError("it has been zipped anew; zip it with the usual method, Deflate")
+    size = archive.getinfo(_MANIFEST).file_size
+    if size > largest_unpacked(cast(IO[bytes], archive.fp).seek(0, os.SEEK_END)):
+        raise ValueError(f"its {_MANIFEST} is compressed too far; zip it without compression")
+    with archive.open(_MANIFEST) as file:
+        manifest = json.loads(file.read(size))  # the size may be false, and then reading stops
     if not isinstance(manifest, dict) or manifest.get("format") != _FORMAT:
         raise ValueError("it is a zip, but not the archive of a fly")
     if _whole("version", manifest["version"], 1) > _VERSION:

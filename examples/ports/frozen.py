@@ -68,6 +68,7 @@ class FrozenFly(Port):
         self._m, self.by_frequency = int(about["m"]), by_frequency
         vars(self).update({name: about[name] for name in ("f", "n", "c", "h", "window", "seed")})
         vars(self).update(vocabulary=frozenset(bits) if about["has_vocabulary"] else None)
+        self.record = dict(about.get("record", {}))
         self._compares_as_written = bool(self.changed_steps() & GROUPS["comparing"])
         self.pns = {context: i for i, context in enumerate(about["contexts"])}
         self.counts = _NoCounts(bits)  # type: ignore[assignment]
@@ -111,5 +112,6 @@ class FrozenFly(Port):
         raise AttributeError("a frozen fly does not keep growth, contexts or weights")
 
     growth = contexts = weights = property(_not_kept)
-    read = observe = adapt = rewire = end_document = trace = hash_counts = state = _refuse
+    read = observe = admit = end_document = adapt = rewire = _refuse
+    trace = hash_counts = state = _refuse
     context_totals = property(_refuse)

@@ -33,7 +33,7 @@ from typing import Any, cast
 
 import fruitfly
 
-from ..common.changes import STEPS
+from ..common.changes import GROUPS, STEPS
 from ..common.console import note
 
 _Function = Callable[..., Any]
@@ -75,6 +75,8 @@ def with_rules(path: str | os.PathLike[str] | None = None, **rules: _Function) -
             namespace[name] = rule
         setattr(module.Fly if name == "adapt" else module, name, rule)
     module.rules_never_called = never_called
+    replaced = {group: sorted(names & {*in_file, *rules}) for group, names in GROUPS.items()}
+    module.Fly.rules = {group: names for group, names in replaced.items() if names}
     return cast(ModuleType, module)
 
 

@@ -24,15 +24,15 @@ if not __package__:  # run by its path
 import fruitfly
 
 from ..command import flies
-from ..command.arguments import FILES_HELP, add_learning_arguments
-from ..command.learning import passages_for
-from ..common.changes import changed_steps
+from ..command.options import FILES_HELP, add_learning_arguments, lesson_from
+from ..common.changes import TOKENISING, changed_steps
 from ..common.console import Parser, note, run, table_text
-from ..common.corpus import find_files, read_passages, tokens_of
+from ..common.corpus import find_files, read_passages
 from ..common.pairs import Pair, pair_words, pairs_from
 from ..common.settings import check_fly_arguments
 from ..common.spool import Spool
 from ..common.writing import check_output, first_bytes, is_standard_output, write_whole
+from ..ports.reading import Reading
 from ..ports.rules import blaming, warn_of_idle_rules, with_rules
 from .difference import COLUMNS, Judgement, judge
 
@@ -53,7 +53,7 @@ def _arguments(argv: Sequence[str] | None) -> argparse.Namespace:
     add("--csv", metavar="FILE", help="write each seed's rho, in rows of rule, seed, rho")
     add("--plot", metavar="FILE", help="draw the table, as .png or .svg")
     add_learning_arguments(parser)
-    args = parser.parse_intermixed_args(argv, argparse.Namespace(demo=False))
+    args = parser.parse_intermixed_args(argv)
     check_fly_arguments(parser, args)
     if not args.rules:
         parser.error("name at least one file with --rules")
@@ -93,7 +93,9 @@ def _run_rules(args: argparse.Namespace) -> tuple[_Scores, list[float]]:
         with blaming(path):
             modules[path] = with_rules(path)
     for module in modules.values():
-        flies.stand_in(args, module)  # it refuses bad settings before the text is read
+        flies.stand_in(
+            lesson_from(args)[0], module
+        )  # it refuses bad settings before the text is read
     own_tokens = [path for path in args.rules if _has_own_tokens(modules[path], args)]
     if own_tokens and "-" in [*args.files, args.pairs]:
         raise ValueError(f"{own_tokens[0]} changes tokenize, so it needs files and not a pipe")
@@ -116,7 +118,7 @@ def _run_rules(args: argparse.Namespace) -> tuple[_Scores, list[float]]:
 
 
 def _has_own_tokens(module: ModuleType, args: argparse.Namespace) -> bool:
-    return not args.tokenized and bool(changed_steps(module) & {"tokenize", "_one_spelling"})
+    return not args.tokenized and bool(changed_steps(module) & TOKENISING)
 
 
 def _scores(
@@ -127,13 +129,13 @@ def _scores(
         unknown = sorted(pair_words(pairs) - text.frequency.keys())
         example = f"; it lacks {unknown[0]!r}, for one" if unknown else ""
         raise ValueError(f"rho needs two pairs whose words are in the text{example}")
+    lesson, record = lesson_from(args)
     by_seed = []
     for seed in args.seeds:
         note(f"{name}: seed {seed}")
-        seeded = argparse.Namespace(**vars(args) | {"seed": seed})
-        fly = flies.new(seeded, text, pair_words(pairs), module)
-        tokens = tokens_of(passages_for(fly, text, module), fly.end_document)
-        module.learn(fly, tokens, args.adapt or 0, args.every)
+        lesson.settings["seed"] = seed
+        fly = flies.new(lesson, record, text, pair_words(pairs), module)
+        Reading(fly, text, module).learn(record.adapt, record.every)
         fly.hashes(word for word in pair_words(pairs) if word in fly)  # together is fastest
         known = {k: (a, b) for k, (a, b, _) in enumerate(pairs) if a in fly and b in fly}
         by_seed.append({k: fly.similarity(a, b) for k, (a, b) in known.items()})

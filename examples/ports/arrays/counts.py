@@ -83,13 +83,16 @@ class Table:
         self._totals_summed_at = 0  # the version at which they were last summed afresh
         self._weights = np.array(weights, float)
         self._is_exact = _add_up_exactly(self._weights)
-        self._numbering = _Numbering(self.pns, self.rows, vocabulary)
+        self.count_only(vocabulary)
         self._names: list[str] = []
         self._recent: list[int] = []  # the last window of the tokens that are counted
         self._waiting = array("i")  # the tokens after them
         self._chunk: _Chunk | None = None
         self._change: _Change | None = None
         self.version = 0  # it goes up before any count changes
+
+    def count_only(self, vocabulary: frozenset[str] | None) -> None:
+        self._numbering = _Numbering(self.pns, self.rows, vocabulary)
 
     def read(self, tokens: Iterable[str]) -> None:
         self._finish()

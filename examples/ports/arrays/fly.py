@@ -19,11 +19,11 @@ from fruitfly import (
     Wiring,
     _as_value_error,
     _check_exact_sums,
-    _check_totals,
     _checked_settings,
     _checked_state,
     _checked_wiring,
     _exact,
+    _finish_loading,
     _flattening,
     _observations,
     _threshold,
@@ -84,6 +84,7 @@ class NumpyFly(Port):
         self._as_written = self.hashes_as_written(self._changed, NumpyFly.trace)
         self._table = self._new_table(self.contexts or ())
         self._network = Network.connected(m, self.n, self.c, self.seed)
+        self.record = {}
         self.remembered = {}  # hashes that the module's steps gave
         self._bits: dict[str, Array] = {}  # and those that ours gave
         self._hashed_at: object = None  # the counts and the wiring that both were made from
@@ -135,6 +136,10 @@ class NumpyFly(Port):
     def read(self, tokens: Iterable[str]) -> None:
         self._table.read(_words(tokens))
 
+    def admit(self, words: Iterable[str]) -> None:
+        super().admit(words)
+        self._table.count_only(self.vocabulary)
+
     def end_document(self) -> None:
         self._table.end_document()
 
@@ -179,6 +184,7 @@ class NumpyFly(Port):
 
     def inputs(self, words: Iterable[str], f: str | Flattening | None = None) -> Array:
         """x for each word, as a dense row: by the fly's own f, or by another."""
+        self.hashes([])  # a fly that lacks its rules refuses here
         words, f = list(_words(words)), f or self.f
         _flattening(f)
         total = steps.exact_sum(self._table.totals())
@@ -298,7 +304,9 @@ class NumpyFly(Port):
         network = self._grown_network()
         return {
             "format": "fruitfly",
-            "version": 2,
+            "version": 3,
+            "record": dict(self.record),
+            "rules": dict(self.rules or {}),
             "f": self.f if isinstance(self.f, str) else None,
             "m": self.m,
             "n": self.n,
@@ -346,6 +354,6 @@ class NumpyFly(Port):
         fly._table = fly._new_table(map(_word, state["contexts"]))
         with _as_value_error():
             fill(fly)
-            _check_totals(state["context_totals"], fly.context_totals)
+            _finish_loading(fly, state)
         fly._table.resume_after(state["recent"])
         return fly

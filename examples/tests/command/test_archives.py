@@ -20,7 +20,7 @@ def test_an_archive_answers_as_json_does(ask, flags, questions):
     Path("pairs").write_text(rows("{0} {1} {2}\n"), encoding="utf-8")
     ask("text", *SMALL, "--adapt", 1, "--save", "json", "--archive", "zip", *flags)
     ours, theirs = ask("--load", "zip", *questions), ask("--load", "json", *questions)
-    assert ours[:2] == theirs[:2] and ours.err.splitlines()[-1] == theirs.err.splitlines()[-1]
+    assert ours == theirs
     assert ask("--load", "zip", "--export", "out").status == 0
     assert Path("out").read_bytes() == expected_export(tokenize(TEXT), t=1)
 
@@ -55,7 +55,7 @@ def test_save_does_not_put_plain_json_in_the_place_of_the_compressed_fly_that_it
     for name in "zip", "xz":
         before = Path(name).read_bytes()
         status, _, err = ask("text", "--load", name, "--save", name)
-        assert status == 1 and "--save writes plain JSON" in err
+        assert status == 1 and "in another format" in err
         assert Path(name).read_bytes() == before
 
 

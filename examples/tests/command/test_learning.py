@@ -16,6 +16,9 @@ from fruitfly import TUNED, Fly, tokenize
     [
         ("text --winners 8", "h must"),
         ("text --winners x", "not a number"),
+        ("text --winners 1e-999999999", "exponent"),
+        ("text --adapt 1E+999_999_999", "exponent"),
+        ("text --keep-vocabulary", "needs --load"),
         ("text --connections 51", "c must"),
         ("text --kcs 99999999", "n must"),
         ("text --window -1", "window must"),
@@ -101,7 +104,7 @@ def test_the_engines_agree_through_feedback_and_each_others_saves(ask, flags, en
     chance = random.Random(0)
     lines = [" ".join(chance.choices(words, weights, k=12)) for _ in range(40)]
     Path("text").write_bytes("\n".join(lines).encode())
-    outputs = ["--adapt", "1.5", "--every", "300", "--export", "out", "--save", "fly"]
+    outputs = ["--adapt", "1.5", "--every", "300", "--export", "out", "--save", "fly", "--replace"]
     outputs += ["--similar", "w1", "--explain", "w1", "w2"]
 
     def results(*args):
@@ -130,12 +133,17 @@ def test_the_warning_counts_the_contexts_that_have_none(ask):
     connected = {i for M_j in fly.M for i in M_j}
     unconnected = set(fly.pns.values()) - connected
     assert f"no connection from {len(unconnected)} of its contexts" in err
-    assert "it was saved so" in ask("--load", "fly").err
 
 
 def test_contexts_that_feedback_cut_off_are_not_blamed_on_growth(ask):
-    flags = ["--kcs", "12", "--winners", "0.25", "--save", "fly"]
+    flags = ["--kcs", "12", "--winners", "0.25", "--save", "fly", "--replace"]
     assert "warning" not in ask("text", *flags).err
     _, _, err = ask("text", *flags, "--adapt", "0.1", "--every", "3")
     assert Fly.load("fly").unconnected()
     assert "warning" not in err
+
+
+def test_nor_are_those_that_a_rule_cut_off(ask):
+    Path("mine.py").write_text("def adapt(fly, t, words=None): fly.rewire([[0]] * fly.n)")
+    status, _, err = ask("text", *SMALL, "--adapt", 1, "--rules", "mine.py")
+    assert status == 0 and "crowded out" not in err

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from examples.command import learning
+from examples.ports import reading
 from examples.tests.command.conftest import NUMPY, SMALL, TEXT, expected_export
 from fruitfly import Fly, tokenize
 
@@ -24,7 +24,7 @@ POSIX = pytest.mark.skipif(os.name != "posix", reason="needs POSIX permissions a
 )
 def test_a_file_of_the_users_is_not_replaced(ask, flag, content):
     Path("mine").write_bytes(content.encode())
-    status, _, err = ask(flag, "mine", *SMALL)
+    status, _, err = ask(flag, "mine", *SMALL, "--replace")
     assert status == 1
     assert "will not overwrite mine" in err
     assert Path("mine").read_bytes() == content.encode()
@@ -36,14 +36,15 @@ def test_an_empty_file_or_an_earlier_output_is_replaced(ask, flag, kcs):
     Path("out").touch()
     assert ask("text", "--kcs", kcs, flag, "out").status == 0
     first = Path("out").read_bytes()
-    assert ask("text", "--kcs", kcs, "--seed", "1", flag, "out").status == 0
+    replace = [] if flag == "--export" else ["--replace"]
+    assert ask("text", "--kcs", kcs, "--seed", "1", flag, "out", *replace).status == 0
     assert Path("out").read_bytes() not in (b"", first)
 
 
 def test_a_save_and_an_export_do_not_replace_each_other(ask):
     ask("text", *SMALL, "--save", "fly", "--export", "hashes")
     assert "it is not an export" in ask("text", "--export", "fly").err
-    assert "it is not a saved fly" in ask("text", "--save", "hashes").err
+    assert "it is not a stored fly" in ask("text", "--save", "hashes").err
 
 
 @POSIX
@@ -85,7 +86,7 @@ def test_a_failed_write_keeps_the_earlier_file_and_gives_the_answers(
     ask("text", "--kcs", "100", flag, "out")
     earlier = Path("out").read_bytes()
     monkeypatch.setattr(os, "fsync", fail)
-    result = ask("text", *SMALL, flag, "out", "--similar", "cat")
+    result = ask("text", *SMALL, flag, "out", "--replace", "--similar", "cat")
     assert result.status == status
     assert message in result.err
     assert "out was not written" in result.err
@@ -97,21 +98,21 @@ def test_a_failed_write_keeps_the_earlier_file_and_gives_the_answers(
 @pytest.fixture
 def stop_after(monkeypatch):
     """Make the text raise an exception after so many tokens."""
-    tokens_of = learning.tokens_of
+    tokens_of = reading.tokens_of
 
     def arrange(how_many, exception=KeyboardInterrupt):
         def stopping(*args):
             yield from islice(tokens_of(*args), how_many)
             raise exception
 
-        monkeypatch.setattr(learning, "tokens_of", stopping)
+        monkeypatch.setattr(reading, "tokens_of", stopping)
 
     return arrange
 
 
 @pytest.mark.parametrize("engine", ["reference", "packed", pytest.param("numpy", marks=NUMPY)])
 def test_ctrl_c_gives_the_answers_and_puts_the_work_beside_the_target(ask, stop_after, engine):
-    flags = [*SMALL, "--engine", engine, "--save", "fly.json", "--export", "out"]
+    flags = [*SMALL, "--engine", engine, "--save", "fly.json", "--replace", "--export", "out"]
     ask("text", *flags)
     earlier = Path("fly.json").read_bytes(), Path("out").read_bytes()
     stop_after(13)
@@ -119,7 +120,8 @@ def test_ctrl_c_gives_the_answers_and_puts_the_work_beside_the_target(ask, stop_
     assert status == 130
     assert "interrupted after 13 of 39 tokens" in err
     assert "fly.interrupted.json" in err
-    assert "unknown word 'ale'" in err
+    assert "fruitfly REST.txt --load fly.interrupted.json --save fly.json --replace\n" in err
+    assert "unknown word 'ale': the fly was stopped before" in err
     assert out.startswith("cat: ")
     assert (Path("fly.json").read_bytes(), Path("out").read_bytes()) == earlier
     assert Path("out.interrupted").read_bytes() == expected_export(tokenize(TEXT)[:13])
@@ -153,7 +155,7 @@ def test_ctrl_c_before_anything_is_learned_gives_no_traceback_and_no_file(ask, s
     ("old", "new", "message"),
     [
         ("}}}", "", "cut short"),
-        ('"version":2', '"version":99', "needs a newer fruitfly"),
+        ('"version":3', '"version":99', "needs a newer fruitfly"),
         ('"my":{"cat":', '"my":{"cat":7', "do not add up"),
         ('"n":200', '"n":1000000', "M must list n = 1000000 KCs"),
     ],

@@ -1,4 +1,4 @@
-"""The command as a process, with its streams. examples/command/ tests its parts."""
+"""The command as a process, with its streams."""
 
 import os
 import re
@@ -68,7 +68,9 @@ def test_output_is_the_same_utf_8_under_any_hash_seed_or_locale(script, text, tm
     results = set()
     for seed, encoding in ("1", "ascii"), ("2", "cp1252"):
         env = {"PYTHONHASHSEED": seed, "PYTHONIOENCODING": encoding}
-        done = script("cli.py", text, *SMALL, "--similar", "CAFÉ", "--save", "fly", env=env)
+        done = script(
+            "cli.py", text, *SMALL, "--similar", "CAFÉ", "--save", "fly", "--replace", env=env
+        )
         results.add((done.stdout, (tmp_path / "fly").read_bytes()))
     assert len(results) == 1
     assert done.stdout.startswith("café: ")

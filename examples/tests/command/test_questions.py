@@ -13,7 +13,7 @@ def test_an_unknown_word_gets_close_spellings(ask):
     assert status == 1
     assert "'cats'" in err
     assert "did you mean cat" in err
-    assert "--vocabulary" in err
+    assert "it is not in the text" in err
     assert "read 39 tokens" not in err  # it is refused before the long work
 
 
@@ -34,6 +34,17 @@ def test_an_unknown_word_costs_neither_the_save_nor_the_other_answers(ask):
     assert "unknown word 'yeti'" in err
     assert out.startswith("cat: ")
     assert "cat" in Fly.load("fly")
+
+
+def test_each_unknown_word_gets_its_true_reason_and_the_others_their_answers(ask):
+    asked = ["--similar", "inn", "yeti", "my", "--explain", "yeti", "my"]
+    status, out, err = ask("text", *SMALL, "--vocabulary", 2, *asked)
+    assert status == 1 and [line[:4] for line in out.splitlines()] == ["my: "] * 2
+    assert "'inn': its count in the text, 1, is too low" in err
+    assert err.count("'yeti': it is not in the text") == 1
+    ask("text", *SMALL, "--vocabulary", 2, "--save", "fly")
+    assert "none of the fly's texts had it among" in ask("--load", "fly", *asked).err
+    assert "keeps it out" in ask("text", "--load", "fly", "--keep-vocabulary", *asked).err
 
 
 def test_a_word_that_the_fly_knows_as_typed_wins(ask):
@@ -85,7 +96,7 @@ def test_a_file_after_a_questions_words_does_not_become_the_demo(ask):
     ask("text", *SMALL, "--save", "fly")
     earlier = Path("fly").read_bytes()
     Path("text").rename("novel.txt")
-    status, _, err = ask("--similar", "cat", "novel.txt", "--save", "fly")
+    status, _, err = ask("--similar", "cat", "novel.txt", "--save", "fly", "--replace")
     assert status == 1
     assert "novel.txt was taken for a word" in err
     assert Path("fly").read_bytes() == earlier

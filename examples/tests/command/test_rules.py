@@ -53,12 +53,40 @@ def test_rho_uses_a_rule_for_the_cosine(ask):
     assert float(ask("text", *SMALL, "--pairs", "pairs", *rules).out.split()[1]) == -float(usual)
 
 
-def test_a_rule_that_never_ran_and_a_save_are_warned_of(ask):
-    result = ask("text", *SMALL, "--save", "fly", *write(RULES["cutoff"]))
-    assert result.status == 0
-    assert "does not record its rules; load it with --rules mine.py" in result.err
-    assert "the rule cutoff was never called" in result.err
-    assert "warning" not in ask("--load", "fly", "--adapt", 1, "--rules", "mine.py").err
+def test_a_rule_that_never_ran_is_warned_of(ask):
+    assert "the rule cutoff was never called" in ask("text", *SMALL, *write(RULES["cutoff"])).err
+
+
+@pytest.mark.parametrize("flag", ["--save", "--archive"])
+@pytest.mark.parametrize(
+    ("step", "needed_for"),
+    [
+        ("tokenize", ["text --similar naps"]),
+        ("count", ["text --similar naps"]),
+        ("cutoff", ["text --similar naps", "--adapt 1"]),  # the text gets the recorded feedback
+        ("project", ["text --similar naps", "--adapt 1", "--similar naps", "--export out"]),
+    ],
+)
+def test_a_fly_without_its_rules_refuses_just_the_work_that_needs_them(ask, flag, step, needed_for):
+    rules = write(
+        {**RULES, "project": "def project(x, M): return [sum(x[i] for i in M_j[:9]) for M_j in M]"}[
+            step
+        ]
+    )
+    ask("text", *SMALL, "--adapt", 1, flag, "fly", *rules)
+    for work in "text --similar naps", "--adapt 1", "--similar naps", "--export out":
+        status, _, err = ask(*work.split(), "--load", "fly")
+        assert status == (work in needed_for)
+        assert (f"had rules for {step}, which this work needs" in err) == (work in needed_for)
+        status, _, err = ask(*work.split(), "--load", "fly", *rules)
+        assert status == 0 and "had rules" not in err
+
+    assert ask("--load", "fly", "--save", "copy").status == 0
+    assert step in sum(fruitfly.Fly.load("copy").rules.values(), [])
+    assert ask("--load", "fly", "--archive", "frozen", "--frozen", *rules).status == 0
+    assert ask("--load", "frozen", "--similar", "naps").status == 0
+    status, _, err = ask("text", "--load", "fly", *write(""))
+    assert status == 0 and f"had rules for {step}, and now has rules for no step" in err
 
 
 @pytest.mark.parametrize(

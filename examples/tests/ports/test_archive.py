@@ -224,7 +224,7 @@ def put(name, place, content):
     ("frozen", "edit", "reason"),
     [
         (False, lambda manifest, _: manifest.update(version=2), "needs a newer fruitfly"),
-        (False, lambda manifest, _: manifest["fly"].update(version=3), "needs a newer fruitfly"),
+        (False, lambda manifest, _: manifest["fly"].update(version=4), "needs a newer fruitfly"),
         (False, lambda manifest, _: manifest.update(format="other"), "not the archive of a fly"),
         (False, lambda manifest, _: manifest["words"].append("a"), "a word twice"),
         (False, lambda manifest, _: manifest["words"].append("new"), "rows_starts.npy"),

@@ -28,6 +28,7 @@ for owner in (node for node in TREE.body if isinstance(node, ast.ClassDef)):
 EDITS = {
     "tokenize": ("text = _one_spelling(text)", "text = _one_spelling(text).replace('a b', 'ab')"),
     "_one_spelling": ("text.lower()", "text"),
+    "_usual_form": ('unicodedata.normalize("NFKC", character)', 'character.replace("c", "d")'),
     "most_frequent": ("-frequency[word]", "frequency[word]"),
     "count": ("row.get(context, 0) + weight", "row.get(context, 0) + 2"),
     "flatten": ("math.log(1 + c_i)", "math.sqrt(1 + c_i)"),
@@ -83,6 +84,7 @@ def life(ff, kind):
         for part in tokens[:16], tokens[16:]:
             fly.read(part)
             fly.end_document()
+            fly.admit(["k", "l"])
             fly.observe("z", {"b": 2, "y": 0.5})
             words = list(fly.counts)
             for question, *arguments in [
