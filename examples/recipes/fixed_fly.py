@@ -1,11 +1,15 @@
-"""The fly that the recipes use."""
+"""The fly that the recipes use, and how it reads a corpus."""
 
 from __future__ import annotations
 
-from collections.abc import Collection
+import argparse
+from collections.abc import Callable, Collection
 
-from fruitfly import TUNED, Fly, distance_weights
+from fruitfly import TUNED, Fly, distance_weights, tokenize
 
+from ..common.console import note
+from ..common.corpus import add_text_arguments, read_passages, tokens_of
+from ..common.spool import Spool
 from ..ports.engines import fastest_engine
 
 KCS = 4000
@@ -34,3 +38,26 @@ def fixed_fly(vocabulary: Collection[str], hashes: int, tokens: int = 0, window:
         vocabulary=vocabulary,
         contexts=vocabulary,
     )
+
+
+def add_corpus_arguments(parser: argparse.ArgumentParser) -> None:
+    """Add the flags that `read_corpus` needs, apart from the files."""
+    parser.add_argument("--vocabulary", type=int, default=10000, metavar="N", help="(%(default)s)")
+    add_text_arguments(parser, lines=False)
+
+
+def read_corpus(args: argparse.Namespace, keep: Collection[str]) -> Fly:
+    """A tuned fly that has read `args.corpus`. Its vocabulary has room for the words to `keep`."""
+    if args.vocabulary < 1:
+        raise ValueError("--vocabulary must be at least 1")
+    with Spool(read_passages(args.corpus, args.encoding, tokenized=args.tokenized)) as text:
+        vocabulary = text.most_frequent(args.vocabulary, keep)
+        note(f"{text.length:,} tokens, {len(vocabulary):,} words")
+        fly = fixed_fly(vocabulary, len(vocabulary), text.length, TUNED["window"])
+        fly.read(tokens_of(text.passages("counting", set(vocabulary))))
+    return fly
+
+
+def splitter(args: argparse.Namespace) -> Callable[[str], list[str]]:
+    """How typed text is cut into words: as the corpus was."""
+    return str.split if args.tokenized else tokenize

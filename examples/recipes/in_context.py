@@ -14,7 +14,7 @@ import argparse
 import math
 import sys
 from array import array
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import chain
 from pathlib import Path
 
@@ -23,23 +23,12 @@ if not __package__:  # run by its path
     sys.path.insert(0, str(_file.parents[2]))
     __package__ = ".".join(_file.parts[-3:-1])
 
-from fruitfly import (
-    TUNED,
-    Fly,
-    back_trace,
-    flatten,
-    neighbours,
-    project,
-    shared,
-    tokenize,
-    winner_takes_all,
-)
+from fruitfly import Fly, back_trace, flatten, neighbours, project, shared, winner_takes_all
 
 from ..common.console import Parser, note, run
-from ..common.corpus import add_text_arguments, as_word, read_passages, tokens_of
-from ..common.spool import Spool
+from ..common.corpus import as_word
 from ..common.stop_words import FUNCTION_WORDS
-from .fixed_fly import fixed_fly
+from .fixed_fly import add_corpus_arguments, read_corpus, splitter
 
 _SHARE = 0.5  # measure_in_context.py chooses it
 _REACH = 40  # words on each side
@@ -113,24 +102,6 @@ class Occurrences:
         return self._inputs[word]
 
 
-def add_corpus_arguments(parser: argparse.ArgumentParser) -> None:
-    """Add the flags that `read_corpus` needs, apart from the files."""
-    parser.add_argument("--vocabulary", type=int, default=10000, metavar="N", help="words (10000)")
-    add_text_arguments(parser, lines=False)
-
-
-def read_corpus(args: argparse.Namespace, keep: Collection[str]) -> Fly:
-    """A tuned fly that has read `args.corpus`. Its vocabulary has room for the words to `keep`."""
-    if args.vocabulary < 1:
-        raise ValueError("--vocabulary must be at least 1")
-    with Spool(read_passages(args.corpus, args.encoding, tokenized=args.tokenized)) as text:
-        vocabulary = text.most_frequent(args.vocabulary, keep)
-        note(f"{text.length:,} tokens, {len(vocabulary):,} words")
-        fly = fixed_fly(vocabulary, len(vocabulary), text.length, TUNED["window"])
-        fly.read(tokens_of(text.passages("counting", set(vocabulary))))
-    return fly
-
-
 def _describe(fly: Fly, word: str, x: Sequence[float], top: int) -> Iterator[str]:
     """The contexts behind the hash of x (§8), and its neighbours with those that they share."""
     winners = winner_takes_all(project(x, fly.M), fly.h)
@@ -163,7 +134,7 @@ def _arguments(argv: Sequence[str] | None) -> argparse.Namespace:
 def main(argv: Sequence[str] | None = None) -> None:
     args = _arguments(argv)
     word = as_word(args.word, args.tokenized)
-    sentences = [text.split() if args.tokenized else tokenize(text) for text in args.sentence]
+    sentences = [splitter(args)(text) for text in args.sentence]
     for text, tokens in zip(args.sentence, sentences):
         if word not in tokens:
             raise ValueError(f"{word!r} is not one of the words of {text!r}")

@@ -23,11 +23,13 @@ if not __package__:  # run by its path
     sys.path.insert(0, str(_file.parents[2]))
     __package__ = ".".join(_file.parts[-3:-1])
 
-from fruitfly import Fly, SplitMix64, connect, cosine, spearman, tokenize
+from fruitfly import Fly, SplitMix64, connect, cosine, spearman
 
 from ..common.console import Parser, Progress, note, run
 from ..common.corpus import as_word, find_files
-from .in_context import Occurrences, add_corpus_arguments, read_corpus
+from ..common.table import print_table, spread
+from .fixed_fly import add_corpus_arguments, read_corpus, splitter
+from .in_context import Occurrences
 from .rated_passages import Occurrence, RatedPair, read_rated_passages
 
 if TYPE_CHECKING:
@@ -81,25 +83,22 @@ def _with_other_passages(pairs: _Pairs) -> list[RatedPair]:
     ]
 
 
-def _hasher(fly: Fly, tokenized: bool) -> _Hasher:
+def _best_share(fly: Fly, pairs: _Pairs, hash_of: _Hasher) -> float:
+    rho = {share: _rho(_fly_similarities(fly, pairs, hash_of, share), pairs) for share in _SHARES}
+    best = max(rho, key=rho.__getitem__)
+    print(f"The sentence's share is {best}, chosen with ρ = {rho[best]:.3f}.", flush=True)
+    return best
+
+
+def _hasher(fly: Fly, split: Callable[[str], list[str]]) -> _Hasher:
     """`Occurrences.hash` for a passage that is not yet cut into words."""
     occurrences = Occurrences(fly)
-    split = str.split if tokenized else tokenize
 
     def hash_of(occurrence: Occurrence, share: float) -> list[int]:
         before, after = split(occurrence.before), split(occurrence.after)
         return occurrences.hash([*before, occurrence.word, *after], len(before), share)
 
     return hash_of
-
-
-def _best_share(fly: Fly, pairs: _Pairs, tokenized: bool) -> float:
-    hash_of, rho = _hasher(fly, tokenized), {}
-    for share in _SHARES:
-        rho[share] = _rho(_fly_similarities(fly, pairs, hash_of, share), pairs)
-    best = max(rho, key=rho.__getitem__)
-    print(f"The sentence's share is {best}, chosen with ρ = {rho[best]:.3f}.", flush=True)
-    return best
 
 
 def _read(args: argparse.Namespace, pairs: _Pairs) -> Fly:
@@ -130,11 +129,11 @@ def _fly_rows(args: argparse.Namespace, pairs: _Pairs) -> Iterator[_Row]:
     pairs = [RatedPair(spelt(first), spelt(second), rating) for first, second, rating in pairs]
     choosing, reported = pairs[0::2], pairs[1::2]
     fly = _read(args, pairs)
-    share = _best_share(fly, choosing, args.tokenized)
+    share = _best_share(fly, choosing, _hasher(fly, splitter(args)))
     yield row("the fly, fixed hashes", reported, lambda occurrence, _: fly.hash(occurrence.word))
-    yield row("the fly, in context", reported, _hasher(fly, args.tokenized))
+    yield row("the fly, in context", reported, _hasher(fly, splitter(args)))
     control = _with_other_passages(reported)
-    yield row("the fly, in a wrong context", control, _hasher(fly, args.tokenized))
+    yield row("the fly, in a wrong context", control, _hasher(fly, splitter(args)))
 
 
 # === BERT ===
@@ -193,10 +192,9 @@ def _rho_on(row: _Row, pairs: _Pairs, places: Sequence[int]) -> list[float]:
 
 def _spread(row: _Row, pairs: _Pairs, places: Sequence[int]) -> str:
     try:
-        rhos = _rho_on(row, pairs, places)
+        return spread(_rho_on(row, pairs, places))
     except ValueError:  # as when a fixed hash meets itself, and every similarity is 1
         return "undefined"
-    return f"{fmean(rhos):.3f}" + (f" ({min(rhos):.3f} to {max(rhos):.3f})" if rhos[1:] else "")
 
 
 def _lead(row: _Row, other: _Row, pairs: _Pairs) -> str:
@@ -216,12 +214,12 @@ def _print_table(rows: Sequence[_Row], pairs: _Pairs) -> None:
     same = [k for k, (a, b, _) in enumerate(pairs) if a.word.lower() == b.word.lower()]
     header = ["model", f"ρ on {len(pairs):,} pairs", "lead over the fly in context"]
     header += [f"ρ on the {len(same):,} with one word twice", "bytes each", "CPU s"]
-    lines = [header, ["---"] * len(header)]
+    lines = [header]
     for row in rows:
         lead = "" if row is rows[1] else _lead(row, rows[1], pairs)
         everywhere, twice = _spread(row, pairs, range(len(pairs))), _spread(row, pairs, same)
         lines.append([row.name, everywhere, lead, twice, f"{row.bytes:,}", f"{row.seconds:.1f}"])
-    print("", *(f"| {' | '.join(line)} |" for line in lines), sep="\n")
+    print_table(lines)
 
 
 def _arguments(argv: Sequence[str] | None) -> argparse.Namespace:

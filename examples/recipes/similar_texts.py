@@ -20,12 +20,12 @@ if not __package__:  # run by its path
     sys.path.insert(0, str(_file.parents[2]))
     __package__ = ".".join(_file.parts[-3:-1])
 
-from fruitfly import most_frequent, tokenize
+from fruitfly import most_frequent
 
 from ..common.console import Parser, note, run
 from ..common.corpus import add_text_arguments, file_name, find_files, read_whole
 from ..common.stop_words import FUNCTION_WORDS
-from .fixed_fly import fixed_fly
+from .fixed_fly import fixed_fly, splitter
 
 VOCABULARY = 10000
 ENDS = {  # what ends each kind of text
@@ -166,7 +166,7 @@ def _arguments(argv: Sequence[str] | None) -> argparse.Namespace:
 
 def main(argv: Sequence[str] | None = None) -> None:
     args = _arguments(argv)
-    split = str.split if args.tokenized else tokenize
+    split = splitter(args)
     labels, texts = [], []
     for path in find_files(args.files):
         for line, piece in cut(read_whole(path, args.encoding), args.by):

@@ -32,11 +32,11 @@ from ..common.corpus import (
     read_tokens,
 )
 from ..common.pairs import add_pairs_arguments, pair_words, pairs_from
+from ..common.table import print_table, spread
 from . import contexts
 from .measures import cosine
 from .scoring import evaluation
-from .scoring.models import MODELS, Entry, Model, Trainer, entries, is_seeded
-from .scoring.table import print_table, spread
+from .scoring.models import GENSIMS, MODELS, Entry, Model, Trainer
 
 _PASSAGE = 100  # words of the vocabulary in a document, unless --lines is given
 
@@ -106,11 +106,11 @@ def _neighbours(word: str, topn: int) -> tuple[str, Column]:
     return f"nearest to {word}", cell
 
 
-def _trained(entry: Entry) -> tuple[Model, float]:
+def _trained(entry: Entry, trainer: Trainer) -> tuple[Model, float]:
     """The model, less any word that it has nothing for, and its CPU time."""
     progress, start = Progress(entry.name, 1), time.process_time()
     try:
-        vectors, measure = entry.train(progress.update)
+        vectors, measure = entry.train(trainer, progress.update)
     except ValueError as error:  # a text too small for one model may do for the others
         note(f"  {entry.name} cannot be trained: {error}")
         vectors, measure = {}, cosine
@@ -120,13 +120,14 @@ def _trained(entry: Entry) -> tuple[Model, float]:
     return Model(usable, measure), seconds
 
 
-def _row(by_seed: Sequence[Entry], columns: list[tuple[str, Column]]) -> list[str]:
-    models, seconds = zip(*map(_trained, by_seed))
+def _row(entry: Entry, trainers: list[Trainer], columns: list[tuple[str, Column]]) -> list[str]:
+    needed = trainers if entry.is_seeded else trainers[:1]
+    models, seconds = zip(*(_trained(entry, trainer) for trainer in needed))
     sizes = [len(vector) for model in models for vector in model.vectors.values()]
     size = f"{fmean(sizes):,.0f}" if sizes else "not trained"
     cells = [cell(*models) for _, cell in columns]
-    name, incremental, interpretable, _ = by_seed[0]
-    return [name, *cells, f"{fmean(seconds):.1f}", size, incremental, interpretable]
+    verdicts = entry.incremental, entry.interpretable
+    return [entry.name, *cells, f"{fmean(seconds):.1f}", size, *verdicts]
 
 
 def _model_names(text: str) -> list[str]:
@@ -164,7 +165,7 @@ def _arguments(argv: Sequence[str] | None) -> argparse.Namespace:
         parser.error("--lines needs a CORPUS")
     if args.gensim and not find_spec("gensim"):
         parser.error("--gensim needs gensim: pip install gensim")
-    if args.gensim and not {"skip-gram", "cbow"} & set(args.models):
+    if args.gensim and GENSIMS.keys().isdisjoint(args.models):
         parser.error("--gensim needs skip-gram or cbow among --models")
     args.similar = [as_word(word, args.tokenized) for word in args.similar]
     return args
@@ -189,14 +190,12 @@ def main(argv: Sequence[str] | None = None) -> None:
     columns += [_neighbours(word, args.neighbours) for word in shown]
     costs = ["CPU s", "numbers per word", "incremental", "interpretable"]
     rows = [["model", *(name for name, _ in columns), *costs]]
-    models: list[Sequence[Entry]] = []
-    for name in args.models:
-        needed = trainers if is_seeded(name) else trainers[:1]
-        models += zip(*[entries(trainer, args.gensim, [name]) for trainer in needed])
+    tables = [MODELS, GENSIMS] if args.gensim else [MODELS]
+    entries = [table[name] for name in args.models for table in tables if name in table]
     try:
-        for number, by_seed in enumerate(models, 1):
-            note(f"{number} of {len(models)}: {by_seed[0].name}")
-            rows.append(_row(by_seed, columns))
+        for number, entry in enumerate(entries, 1):
+            note(f"{number} of {len(entries)}: {entry.name}")
+            rows.append(_row(entry, trainers, columns))
     finally:  # Ctrl-C during a slow model must not lose the finished ones
         print_table(rows)
 

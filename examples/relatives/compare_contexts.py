@@ -22,11 +22,11 @@ from fruitfly import Counts, most_frequent
 
 from ..common.console import Parser, note, run
 from ..common.corpus import find_files
+from ..common.table import print_table
 from . import syntax
 from .contexts import Observation, tally
 from .measures import sparse_cosine
 from .scoring.evaluation import nearest
-from .scoring.table import print_table
 from .weighting import positive_mi, weigh
 
 _NEIGHBOURS = 5

@@ -16,6 +16,7 @@ from fruitfly import SplitMix64, connect, project, winner_takes_all
 
 from .vectors import Vector, at_least, dot, unit
 
+H = 0.08  # the share of KCs that win
 _FLOAT = 32  # bits
 
 
@@ -28,16 +29,16 @@ class Method(NamedTuple):
     operations: int  # the additions and multiplications of the projection
 
 
-def winners(n: int, h: float = 0.08) -> int:
+def winners(n: int) -> int:
     """How many of n KCs win.
 
     >>> winners(4000), winners(10)
     (320, 1)
     """
-    return math.ceil(Fraction(str(h)) * n)
+    return math.ceil(Fraction(str(H)) * n)
 
 
-def fly(m: int, n: int, c: int = 20, h: float = 0.08, seed: int = 0) -> Method:
+def fly(m: int, n: int, c: int = 20, h: float = H, seed: int = 0) -> Method:
     """The module's own three steps. Two hashes are as alike as the share of winners in common.
 
     >>> method = fly(m=4, n=6, c=2, h=0.333)
@@ -66,7 +67,7 @@ def simhash(m: int, bits: int, seed: int = 0) -> Method:
     return Method(signs, lambda a, b: 1 - _ones(a ^ b) / bits, bits, 2 * m * bits)
 
 
-def dense_fly(m: int, n: int, h: float = 0.08, seed: int = 0) -> Method:
+def dense_fly(m: int, n: int, h: float = H, seed: int = 0) -> Method:
     """The fly without its sparse wiring: every KC hears every PN, as in SimHash."""
     projection = _dense_projection(m, n, seed)
     return Method(lambda x: _bits(winner_takes_all(projection(x), h)), _overlap, n, 2 * m * n)

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 from statistics import fmean
 from typing import Any
 
-from fruitfly import Fly, flatten, most_frequent
+from fruitfly import Fly, most_frequent
 
 from . import lsh
 from .contexts import STOP_WORDS, words
@@ -22,12 +22,9 @@ def word_inputs(tokens: Iterable[str], size: int, f: str = "ppmi") -> Vectors:
     """
     text = words(tokens)
     vocabulary = most_frequent((word for word in text if word not in STOP_WORDS), size)
-    counter = Fly(m=1, n=1, c=1, vocabulary=vocabulary, contexts=vocabulary)
+    counter = Fly(f=f, m=1, n=1, c=1, vocabulary=vocabulary, contexts=vocabulary)
     counter.read(text)
-    totals, inputs = counter.context_totals, {}
-    for word in vocabulary:
-        counts = [counter.counts[word].get(context, 0) for context in counter.pns]
-        inputs[word] = flatten(counts, f, totals)
+    inputs = {word: counter.trace(word).x for word in vocabulary}
     return {word: x for word, x in inputs.items() if any(x)}
 
 

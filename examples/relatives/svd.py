@@ -14,17 +14,7 @@ from typing import NamedTuple
 
 from fruitfly import Counts
 
-from .vectors import (
-    Report,
-    Vector,
-    Vectors,
-    at_least,
-    dot,
-    plus,
-    quiet,
-    transpose,
-    unit,
-)
+from .vectors import Report, Vector, Vectors, at_least, dot, plus, quiet, transpose, unit
 
 _SPARE = 10  # extra vectors make the top k settle sooner
 

@@ -20,14 +20,13 @@ if not __package__:  # run by its path
 
 from ..common.console import Parser, note, run
 from ..common.corpus import add_text_arguments, language_reference, read_tokens
-from ..common.writing import check_output, first_bytes
+from ..common.table import print_table, spread
 from . import lsh
-from .scoring.table import print_table, spread
 from .search import Search, ablations, equal_simhashes, word_inputs
 
 _FLATTENINGS = "ppmi", "ln"
 _EXPANSION = 4  # KCs for each PN
-_PICTURES = "why-overlap.svg", "why-costs.svg"
+_OVERLAP, _COSTS = "why-overlap.svg", "why-costs.svg"
 
 
 def _methods(m: int, seed: int) -> dict[str, lsh.Method]:
@@ -84,15 +83,6 @@ def _curves(search: Search, seeds: int) -> dict[str, dict[str, dict[int, list[fl
     return curves
 
 
-def _draw(folder: Path, searches: dict[str, Search], seeds: int) -> None:
-    from .scoring import why_plots
-
-    overlaps = {f: _overlaps(search, seeds) for f, search in searches.items()}
-    n = _EXPANSION * searches["ppmi"].m
-    why_plots.overlap(folder / _PICTURES[0], overlaps, chance=lsh.winners(n) / n)
-    why_plots.costs(folder / _PICTURES[1], _curves(searches["ppmi"], seeds))
-
-
 def _arguments(argv: Sequence[str] | None) -> argparse.Namespace:
     parser = Parser(description=__doc__, allow_abbrev=False)
     add = parser.add_argument
@@ -113,8 +103,11 @@ def _arguments(argv: Sequence[str] | None) -> argparse.Namespace:
 
 def main(argv: Sequence[str] | None = None) -> None:
     args = _arguments(argv)
-    for name in _PICTURES if args.pictures else ():
-        check_output(args.pictures / name, "an earlier picture", _is_ours, args.corpus)
+    if args.pictures:
+        from ..common import plots
+
+        plots.check_picture(args.pictures / _OVERLAP)
+        plots.check_picture(args.pictures / _COSTS)
     text = read_tokens(args.corpus, args.encoding, tokenized=args.tokenized)
     tokens = list(islice(text if args.corpus else language_reference(), args.tokens))
     inputs = {f: word_inputs(tokens, args.words, f) for f in _FLATTENINGS}
@@ -125,11 +118,10 @@ def main(argv: Sequence[str] | None = None) -> None:
     searches = {f: Search(inputs[f]) for f in _FLATTENINGS}
     _print_table(searches, args.seeds)
     if args.pictures:
-        _draw(args.pictures, searches, args.seeds)
-
-
-def _is_ours(path: Path) -> bool:
-    return b"fruitfly why.py" in first_bytes(path)
+        overlaps = {f: _overlaps(search, args.seeds) for f, search in searches.items()}
+        plots.overlap(args.pictures / _OVERLAP, overlaps, chance=lsh.H)
+        costs = _curves(searches["ppmi"], args.seeds)
+        plots.curves(args.pictures / _COSTS, costs, "share of true neighbours kept")
 
 
 if __name__ == "__main__":

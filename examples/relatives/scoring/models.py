@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
 from itertools import chain
 from typing import Any, NamedTuple
 
-from fruitfly import Counts, Fly
+from fruitfly import Counts
 from fruitfly import cosine as hash_cosine
 
+from ...ports.packed import PackedFly
 from .. import contexts
 from ..counting import jobimtext
 from ..counting.coals import coals, row_correlation
@@ -137,66 +138,45 @@ class Trainer:
         return Model(glove.word_vectors(w, w_tilde), cosine)
 
     def fly(self, report: Report, f: str = "ln", rounds: int = 0) -> Model:
-        fly, hashes = Fly(f=f, seed=self.seed), {}
+        fly = PackedFly(f=f, seed=self.seed)
         fly.read(self.tokens)
-        for done in range(rounds + 1):
-            if done:
-                fly.adapt(2)
-            for k, word in enumerate(fly.counts):
-                hashes[word] = fly.hash(word)
-                report((done + k / len(fly.counts)) / (rounds + 1))
-        return Model(hashes, hash_cosine)
+        for _ in range(rounds):
+            fly.adapt(2)
+        return Model(fly.hashes(fly.counts), hash_cosine)
 
 
 class Entry(NamedTuple):
     name: str
     incremental: str  # the criteria of the paper's §3; README.md gives the reasons
     interpretable: str
-    train: Callable[[Report], Model]
+    train: Callable[[Trainer, Report], Model]
+    is_seeded: bool = False
 
 
-def _ours(t: Trainer) -> dict[str, Entry]:
-    return {
-        "counts": Entry("window counts", "yes", "yes", t.counts),
-        "ppmi": Entry("PPMI", "yes", "yes", t.ppmi),
-        "ppmi-narrow": Entry("PPMI, ±2", "yes", "yes", partial(t.ppmi, window=2)),
-        "ppmi-wide": Entry("PPMI, ±30", "yes", "yes", partial(t.ppmi, window=30)),
-        "hal": Entry("HAL", "partly", "yes", t.hal),
-        "coals": Entry("COALS", "yes", "yes", t.coals),
-        "hellinger-pca": Entry("Hellinger PCA", "no", "no", t.hellinger_pca),
-        "lsa": Entry("LSA, UΣ", "no", "no", partial(t.lsa, power=1)),
-        "lsa-u": Entry("LSA, U", "no", "no", partial(t.lsa, power=0)),
-        "random-indexing": Entry("random indexing", "yes", "no", t.random_indexing),
-        "esa": Entry("ESA", "partly", "yes", t.esa),
-        "jobimtext": Entry("JoBimText", "partly", "yes", t.jobimtext),
-        "nmf": Entry("NMF", "no", "partly", t.nmf),
-        "plsa": Entry("pLSA", "no", "partly", partial(t.topics, fit=plsa)),
-        "lda": Entry("LDA", "no", "partly", partial(t.topics, fit=lda)),
-        "skip-gram": Entry("skip-gram", "partly", "no", t.skip_gram),
-        "cbow": Entry("CBOW", "partly", "no", t.cbow),
-        "glove": Entry("GloVe", "no", "no", t.glove),
-        "fly": Entry("fly", "yes", "yes", t.fly),
-        "fly-feedback": Entry("fly, feedback", "yes", "yes", partial(t.fly, rounds=3)),
-        "fly-ppmi": Entry("fly, PPMI", "yes", "yes", partial(t.fly, f="ppmi")),
-    }
-
-
-MODELS = tuple(_ours(Trainer([], dimensions=1, epochs=1)))  # the names that --models takes
-_SEEDED = "random-indexing nmf plsa lda skip-gram cbow glove fly fly-feedback fly-ppmi".split()
-
-
-def is_seeded(name: str) -> bool:
-    """Whether the model of this name depends on the Trainer's seed."""
-    return name in _SEEDED
-
-
-def entries(t: Trainer, gensim: bool, models: Iterable[str] = MODELS) -> list[Entry]:
-    """The models named. With `gensim`, its own skip-gram and CBOW follow ours."""
-    chosen = []
-    for name in models:
-        entry = _ours(t)[name]
-        chosen.append(entry)
-        if gensim and name in ("skip-gram", "cbow"):
-            train = partial(t.gensim, skip_gram=name == "skip-gram")
-            chosen.append(entry._replace(name=f"{entry.name}, gensim's", train=train))
-    return chosen
+MODELS = {  # by the names that --models takes
+    "counts": Entry("window counts", "yes", "yes", Trainer.counts),
+    "ppmi": Entry("PPMI", "yes", "yes", Trainer.ppmi),
+    "ppmi-narrow": Entry("PPMI, ±2", "yes", "yes", partial(Trainer.ppmi, window=2)),
+    "ppmi-wide": Entry("PPMI, ±30", "yes", "yes", partial(Trainer.ppmi, window=30)),
+    "hal": Entry("HAL", "partly", "yes", Trainer.hal),
+    "coals": Entry("COALS", "yes", "yes", Trainer.coals),
+    "hellinger-pca": Entry("Hellinger PCA", "no", "no", Trainer.hellinger_pca),
+    "lsa": Entry("LSA, UΣ", "no", "no", partial(Trainer.lsa, power=1)),
+    "lsa-u": Entry("LSA, U", "no", "no", partial(Trainer.lsa, power=0)),
+    "random-indexing": Entry("random indexing", "yes", "no", Trainer.random_indexing, True),
+    "esa": Entry("ESA", "partly", "yes", Trainer.esa),
+    "jobimtext": Entry("JoBimText", "partly", "yes", Trainer.jobimtext),
+    "nmf": Entry("NMF", "no", "partly", Trainer.nmf, True),
+    "plsa": Entry("pLSA", "no", "partly", partial(Trainer.topics, fit=plsa), True),
+    "lda": Entry("LDA", "no", "partly", partial(Trainer.topics, fit=lda), True),
+    "skip-gram": Entry("skip-gram", "partly", "no", Trainer.skip_gram, True),
+    "cbow": Entry("CBOW", "partly", "no", Trainer.cbow, True),
+    "glove": Entry("GloVe", "no", "no", Trainer.glove, True),
+    "fly": Entry("fly", "yes", "yes", Trainer.fly, True),
+    "fly-feedback": Entry("fly, feedback", "yes", "yes", partial(Trainer.fly, rounds=3), True),
+    "fly-ppmi": Entry("fly, PPMI", "yes", "yes", partial(Trainer.fly, f="ppmi"), True),
+}
+GENSIMS = {  # with --gensim, these follow ours
+    "skip-gram": Entry("skip-gram, gensim's", "partly", "no", Trainer.gensim, True),
+    "cbow": Entry("CBOW, gensim's", "partly", "no", partial(Trainer.gensim, skip_gram=False), True),
+}

@@ -11,11 +11,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from fruitfly import correlate
+
 from ...common.console import note
 from ...common.pairs import Pair
 from ...ports.numpy_port import NumpyFly
 from ..contexts import STOP_WORDS
-from .evaluation import rated_pairs
 from .learners import Learner
 
 _Array = Any
@@ -134,4 +135,4 @@ def _share_found(queries: _Array, codes: _Array, meant: Sequence[int]) -> float:
 
 def _rho(words: Sequence[str], codes: _Array, pairs: list[Pair]) -> float:
     vectors = dict(zip(words, _directions(codes)))
-    return rated_pairs(lambda a, b: round(float(vectors[a] @ vectors[b]), 6), vectors, pairs).value
+    return correlate(vectors, lambda u, v: round(float(u @ v), 6), pairs).rho

@@ -59,7 +59,7 @@ def rated(path):
 def test_only_the_hashes_in_context_tell_two_banks_apart(corpus, tmp_path, capsys):
     measure_in_context.main([corpus, "--pairs", rated(tmp_path / "pairs"), "--seeds", "1"])
     rows = [line.split(" | ") for line in capsys.readouterr().out.splitlines() if "| the" in line]
-    rho = {row[0].removeprefix("| the fly, "): row[1] for row in rows}
+    rho = {row[0].removeprefix("| the fly, ").strip(): row[1].strip() for row in rows}
     assert rho["fixed hashes"] == "undefined"
     assert float(rho["in context"]) > 0.8 > 0.6 > float(rho["in a wrong context"])
 

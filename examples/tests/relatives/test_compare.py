@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
+from examples.common.table import print_table
 from examples.relatives import compare, compare_contexts
 from examples.relatives.scoring import evaluation, models
-from examples.relatives.scoring.table import print_table
 from examples.relatives.vectors import quiet
 
 SUN = Path(__file__).parents[2] / "relatives/sun.conllu"
@@ -79,7 +79,7 @@ def test_an_interrupt_keeps_the_rows_that_are_finished(two_topics, tmp_path, mon
     def press_ctrl_c(trainer, report):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(models.Trainer, "glove", press_ctrl_c)
+    monkeypatch.setitem(models.MODELS, "glove", models.Entry("GloVe", "no", "no", press_ctrl_c))
     with pytest.raises(KeyboardInterrupt):
         compare.main([str(tmp_path / "text.txt"), "--models", "esa,glove,fly"])
     assert list(cells(capsys.readouterr().out)) == ["model", "ESA"]
@@ -121,8 +121,8 @@ def test_our_cbow_and_gensims_order_pairs_alike():
         text.append(str(place))
     pairs = [(str(a), str((a + gap) % 60), -gap) for a in range(60) for gap in range(1, 30)]
     rhos = {}
-    for entry in models.entries(models.Trainer([text], 8, epochs=2), gensim=True, models=["cbow"]):
-        model = entry.train(quiet)
+    for entry in models.MODELS["cbow"], models.GENSIMS["cbow"]:
+        model = entry.train(models.Trainer([text], 8, epochs=2), quiet)
         rhos[entry.name] = evaluation.rated_pairs(model.similarity, model.vectors, pairs).value
     assert rhos["CBOW"] > 0.8
     assert rhos["CBOW"] == pytest.approx(rhos["CBOW, gensim's"], abs=0.05)

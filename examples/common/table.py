@@ -1,11 +1,11 @@
-"""How the scripts of this folder print their results."""
+"""How the measuring scripts print their results."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from statistics import fmean
 
-from ...common.console import table_text
+from .console import table_text
 
 
 def spread(values: Sequence[float], form: str = ".3f") -> str:

@@ -1,4 +1,4 @@
-"""The two measured pictures of why.md. This file needs matplotlib."""
+"""Pictures of what the recipes and the relatives measure. This file needs matplotlib."""
 
 from __future__ import annotations
 
@@ -10,9 +10,16 @@ import matplotlib
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from ...common.writing import write_whole
+from .writing import check_output, first_bytes, write_whole
 
-_STYLES = ("#0067a3", "o-"), ("#b84a00", "s--")
+Curves = Mapping[str, Mapping[int, list[float]]]  # a line's name -> x -> y for each seed
+
+_STYLES = ("#0067a3", "o-"), ("#b84a00", "s--"), ("#00795c", "^-."), ("#555555", "D:")
+
+
+def check_picture(path: Path) -> None:
+    """Refuse, before the long work, to draw over anything but an earlier picture of ours."""
+    check_output(path, "an earlier picture", lambda old: b"<dc:title>fruitfly" in first_bytes(old))
 
 
 def overlap(path: Path, series: Mapping[str, Mapping[float, list[float]]], chance: float) -> None:
@@ -33,21 +40,19 @@ def overlap(path: Path, series: Mapping[str, Mapping[float, list[float]]], chanc
     _save(figure, path)
 
 
-def costs(path: Path, panels: Mapping[str, Mapping[str, Mapping[int, list[float]]]]) -> None:
-    """A panel for each kind of cost. A line is the mean of the seeds, and a band their range."""
+def curves(path: Path, panels: Mapping[str, Curves], ylabel: str) -> None:
+    """A panel for each name of x. A line is the mean of the seeds, and a band their range."""
     figure = Figure(figsize=(7.2, 3), layout="constrained")
-    row = figure.subplots(ncols=len(panels), sharey=True)
-    for axes, (cost, curves) in zip(row, panels.items()):
-        for (name, kept), (colour, style) in zip(curves.items(), _STYLES):
-            spent = [f"{amount:,}" for amount in kept]
-            low, mean, high = ([pick(x) for x in kept.values()] for pick in (min, fmean, max))
-            axes.fill_between(spent, low, high, color=colour, alpha=0.15, linewidth=0)
-            axes.plot(spent, mean, style, color=colour, markersize=4, label=name)
-        axes.set(xlabel=cost, ylim=(0, 1))
-        axes.tick_params(labelsize=9)
-    row[0].set_ylabel("true neighbours kept")
-    row[0].yaxis.set_major_formatter(PercentFormatter(1))
-    row[0].legend(frameon=False, loc="upper left")
+    [row] = figure.subplots(ncols=len(panels), sharey=True, squeeze=False)
+    for axes, (xlabel, lines) in zip(row, panels.items()):
+        for (name, points), (colour, style) in zip(lines.items(), _STYLES):
+            places = [f"{x:,}" for x in points]
+            low, mean, high = ([pick(y) for y in points.values()] for pick in (min, fmean, max))
+            axes.fill_between(places, low, high, color=colour, alpha=0.15, linewidth=0)
+            axes.plot(places, mean, style, color=colour, markersize=4, label=name)
+        axes.set_xlabel(xlabel)
+    row[0].set_ylabel(ylabel)
+    figure.legend(handles=row[0].lines, frameon=False, loc="outside upper center", ncols=4)
     _save(figure, path)
 
 
@@ -55,4 +60,4 @@ def _save(figure: Figure, path: Path) -> None:
     """Text stays text, and the same numbers give the same file."""
     settings = matplotlib.rc_context({"svg.fonttype": "none", "svg.hashsalt": "fruitfly"})
     with settings, write_whole(path, binary=True) as file:
-        figure.savefig(file, format="svg", metadata={"Creator": "fruitfly why.py", "Date": None})
+        figure.savefig(file, format="svg", metadata={"Creator": "fruitfly", "Date": None})
