@@ -10,12 +10,9 @@ That x goes through the fly's wiring as any other would. The fly does not change
 
 from __future__ import annotations
 
-import argparse
-import math
 import sys
 from array import array
-from collections.abc import Iterator, Sequence
-from itertools import chain
+from collections.abc import Sequence
 from pathlib import Path
 
 if not __package__:  # run by its path
@@ -23,16 +20,13 @@ if not __package__:  # run by its path
     sys.path.insert(0, str(_file.parents[2]))
     __package__ = ".".join(_file.parts[-3:-1])
 
-from fruitfly import Fly, back_trace, flatten, neighbours, project, shared, winner_takes_all
+from fruitfly import Fly, flatten
 
-from ..common.console import Parser, note, run
-from ..common.corpus import as_word
-from ..common.stop_words import FUNCTION_WORDS
-from .fixed_fly import add_corpus_arguments, read_corpus, splitter
+from ..common.console import Parser, run
+from .fixed_fly import add_corpus_arguments, read_corpus
+from .sentences import add_sentence_arguments, company, describe, hash_input, note_unknown, typed
 
 _SHARE = 0.5  # measure_in_context.py chooses it
-_REACH = 40  # words on each side
-_DULL = frozenset(FUNCTION_WORDS)
 
 
 class Occurrences:
@@ -61,7 +55,7 @@ class Occurrences:
 
     def hash(self, tokens: Sequence[str], k: int, share: float = _SHARE) -> list[int]:
         """The winning KCs for the word at place k. An unknown word there is a KeyError."""
-        return winner_takes_all(project(self.input(tokens, k, share), self._fly.M), self._fly.h)
+        return hash_input(self._fly, self.input(tokens, k, share))
 
     def input(self, tokens: Sequence[str], k: int, share: float = _SHARE) -> list[float]:
         """x_i = (the word's x_i)^(1 - share) · (the sentence's x_i)^share
@@ -79,7 +73,7 @@ class Occurrences:
         own = self._own_input(tokens[k])
         firing = [i for i, x_i in enumerate(own) if x_i > 0]
         sentence = [0.0] * len(firing)
-        for word, weight in self._company(tokens, k):
+        for word, weight in company(self._fly, tokens, k):
             other = self._own_input(word)
             sentence = [total + weight * other[i] for total, i in zip(sentence, firing)]
         if not any(total > 0 for total in sentence):
@@ -89,64 +83,27 @@ class Occurrences:
             x[i] = own[i] ** (1 - share) * max(0, total) ** share
         return flatten(x, "none")  # this only rounds, so that ties fall as in the fly (R2)
 
-    def _company(self, tokens: Sequence[str], k: int) -> Iterator[tuple[str, float]]:
-        """The other content words that the fly knows, each weighing 1/√distance."""
-        for place in range(max(0, k - _REACH), min(len(tokens), k + _REACH + 1)):
-            word = tokens[place]
-            if word != tokens[k] and word not in _DULL and word in self._fly:
-                yield word, 1 / math.sqrt(abs(place - k))
-
     def _own_input(self, word: str) -> Sequence[float]:
         if word not in self._inputs:
             self._inputs[word] = array("d", self._fly.trace(word).x)
         return self._inputs[word]
 
 
-def _describe(fly: Fly, word: str, x: Sequence[float], top: int) -> Iterator[str]:
-    """The contexts behind the hash of x (§8), and its neighbours with those that they share."""
-    winners = winner_takes_all(project(x, fly.M), fly.h)
-    # A PN that does not fire feeds the winners only by chance.
-    names = {i: context for context, i in fly.pns.items() if x[i] and context not in _DULL}
-    reasons = back_trace(winners, fly.M, names, k=50)
-    yield f"  contexts: {', '.join([names[i] for i in reasons][:8]) or 'none'}"
-    others = fly.hashes(other for other in fly.counts if other != word and other not in _DULL)
-    for other, similarity in neighbours(winners, others)[:top]:
-        met = {fly.pns[context] for context in fly.counts[other]}
-        both = shared([reasons, back_trace(others[other], fly.M, met, k=50)])
-        because = ", ".join([names[i] for i in both][:4]) or "nothing clear"
-        yield f"  {other} {similarity:.2f}, because of {because}"
-
-
-def _arguments(argv: Sequence[str] | None) -> argparse.Namespace:
+def main(argv: Sequence[str] | None = None) -> None:
     parser = Parser(description=__doc__, allow_abbrev=False)
-    add = parser.add_argument
-    add("corpus", nargs="+", metavar="CORPUS", help="text files for the fly to learn from")
-    add("--word", required=True, help="the word whose occurrences are hashed")
-    add("--sentence", action="append", required=True, metavar="TEXT", help="may be repeated")
-    add("--top", type=int, default=5, metavar="N", help="neighbours to show (5)")
+    parser.add_argument("corpus", nargs="+", metavar="CORPUS", help="text files to learn from")
+    add_sentence_arguments(parser)
     add_corpus_arguments(parser)
     args = parser.parse_intermixed_args(argv)
-    if args.top < 1:
-        parser.error("--top must be at least 1")
-    return args
-
-
-def main(argv: Sequence[str] | None = None) -> None:
-    args = _arguments(argv)
-    word = as_word(args.word, args.tokenized)
-    sentences = [splitter(args)(text) for text in args.sentence]
-    for text, tokens in zip(args.sentence, sentences):
-        if word not in tokens:
-            raise ValueError(f"{word!r} is not one of the words of {text!r}")
+    word, sentences = typed(args)
     fly = read_corpus(args, keep={word})
     if word not in fly:
         raise ValueError(f"unknown word {word!r}: it is not in the corpus")
-    if unknown := sorted({other for other in chain(*sentences) if other not in fly} - _DULL):
-        note(f"left out, since they are not among the fly's words: {', '.join(unknown)}")
+    note_unknown(fly, sentences, word)
 
     occurrences = Occurrences(fly)
     alone = occurrences.input([word], 0)
-    print(f"{word}, alone:", *_describe(fly, word, alone, args.top), sep="\n")
+    print(f"{word}, alone:", *describe(fly, word, alone, args.top), sep="\n")
     for tokens in sentences:
         for k in [k for k, token in enumerate(tokens) if token == word]:
             print(*tokens[:k], f"[{word}]", *tokens[k + 1 :])
@@ -154,7 +111,7 @@ def main(argv: Sequence[str] | None = None) -> None:
             if x == alone:
                 print("  as alone: no other word here bears on it")
             else:
-                print(*_describe(fly, word, x, args.top), sep="\n")
+                print(*describe(fly, word, x, args.top), sep="\n")
 
 
 if __name__ == "__main__":
