@@ -1,7 +1,5 @@
 """Pictures of what the recipes and the relatives measure. This file needs matplotlib."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from pathlib import Path
 from statistics import fmean, quantiles
@@ -14,7 +12,8 @@ from .writing import check_output, first_bytes, write_whole
 
 Curves = Mapping[str, Mapping[int, list[float]]]  # a line's name -> x -> y for each seed
 
-_STYLES = ("#0067a3", "o-"), ("#b84a00", "s--"), ("#00795c", "^-."), ("#555555", "D:")
+_COLOURS = "#0067a3", "#b84a00", "#00795c", "#555555", "#a3478a"
+_STYLES = list(zip(_COLOURS, ["o-", "s--", "^-.", "D:", "v:"]))
 
 
 def check_picture(path: Path) -> None:
@@ -52,7 +51,7 @@ def curves(path: Path, panels: Mapping[str, Curves], ylabel: str) -> None:
             axes.plot(places, mean, style, color=colour, markersize=4, label=name)
         axes.set_xlabel(xlabel)
     row[0].set_ylabel(ylabel)
-    figure.legend(handles=row[0].lines, frameon=False, loc="outside upper center", ncols=4)
+    figure.legend(handles=row[0].lines, frameon=False, loc="outside upper center", ncols=3)
     _save(figure, path)
 
 

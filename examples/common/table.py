@@ -1,7 +1,5 @@
 """How the measuring scripts print their results."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from statistics import fmean
 

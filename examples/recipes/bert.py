@@ -1,7 +1,5 @@
 """A real BERT's vectors for one occurrence of a word. This file needs the extra `bert`."""
 
-from __future__ import annotations
-
 from array import array
 from collections.abc import Sequence
 

@@ -62,14 +62,11 @@ def common_words(
 def read(tokens: Sequence[str], vocabulary: Sequence[str], window: int = WINDOW) -> Twins:
     """Deal one text out to two flies, a passage at a time."""
     work = {"hashes": 4 * len(vocabulary), "tokens": 2 * len(tokens)}  # of all four flies
-    twins = (
-        fixed_fly(vocabulary, window=window, **work),
-        fixed_fly(vocabulary, window=window, **work),
-    )
-    for fly, start in zip(cycle(twins), range(0, len(tokens), _PASSAGE)):
+    first, second = (fixed_fly(vocabulary, window=window, **work) for _ in range(2))
+    for fly, start in zip(cycle([first, second]), range(0, len(tokens), _PASSAGE)):
         fly.read(tokens[start : start + _PASSAGE])
         fly.end_document()
-    return twins
+    return first, second
 
 
 def most_changed(before: Twins, after: Twins, words: Sequence[str]) -> list[Change]:

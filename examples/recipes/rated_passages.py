@@ -1,7 +1,5 @@
 """Pairs of words that people rated in their passages, in the format of SCWS (Huang et al. 2012)."""
 
-from __future__ import annotations
-
 import math
 import re
 from typing import NamedTuple

@@ -23,7 +23,7 @@ if not __package__:  # run by its path
 
 from fruitfly import most_frequent
 
-from ..common.console import Parser, Progress, note, run
+from ..common.console import Parser, note, run
 from ..common.corpus import (
     add_text_arguments,
     as_word,
@@ -108,14 +108,13 @@ def _neighbours(word: str, topn: int) -> tuple[str, Column]:
 
 def _trained(entry: Entry, trainer: Trainer) -> tuple[Model, float]:
     """The model, less any word that it has nothing for, and its CPU time."""
-    progress, start = Progress(entry.name, 1), time.process_time()
+    start = time.process_time()
     try:
-        vectors, measure = entry.train(trainer, progress.update)
+        vectors, measure = entry.train(trainer)
     except ValueError as error:  # a text too small for one model may do for the others
         note(f"  {entry.name} cannot be trained: {error}")
         vectors, measure = {}, cosine
     seconds = time.process_time() - start
-    progress.close()
     usable = {w: v for w, v in vectors.items() if (any(v) if measure is cosine else v)}
     return Model(usable, measure), seconds
 

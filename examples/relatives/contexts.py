@@ -5,8 +5,6 @@ a target with the contexts of one occurrence. `tally` adds such a stream up into
 a matrix, and `feed` gives it to a fly.
 """
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence

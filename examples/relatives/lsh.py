@@ -3,8 +3,6 @@
 Each function makes a `Method` for inputs of m numbers. why.md says what they show.
 """
 
-from __future__ import annotations
-
 import math
 import random
 from collections.abc import Callable, Iterable, Sequence

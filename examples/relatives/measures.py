@@ -11,15 +11,10 @@ leg and bark:
 [0.7248, 0.6275, 0.7759, 0.8058, 0.8]
 """
 
-from __future__ import annotations
-
 import math
-from collections.abc import Callable
 from statistics import fmean
 
 from .vectors import Row, Vector, dot, plus, same_length, unit
-
-Measure = Callable[[Vector, Vector], float]
 
 
 def euclidean(u: Vector, v: Vector) -> float:
@@ -184,7 +179,3 @@ def _amounts(u: Vector, v: Vector) -> None:
     _not_zero(u, v)
     if min(*u, *v) < 0:
         raise ValueError("this measure compares amounts, so it takes no negative values")
-
-
-MEASURES: list[Measure] = [euclidean, cityblock, chebyshev, cosine, correlation, dice]
-MEASURES += [jaccard, jaccard2, lin, tanimoto, jensen_shannon, alpha_skew]

@@ -1,7 +1,5 @@
 """A test of a hash, after Dasgupta: does it find the neighbours that the inputs themselves have?"""
 
-from __future__ import annotations
-
 import heapq
 from collections.abc import Callable, Iterable, Sequence
 from statistics import fmean

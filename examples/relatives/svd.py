@@ -4,8 +4,6 @@ Multiplying by W Wᵀ over and over turns any vectors towards the top columns of
 Jacobi's rotations then pick those columns out of the space that the vectors span.
 """
 
-from __future__ import annotations
-
 import math
 import random
 from collections.abc import Callable
@@ -14,7 +12,7 @@ from typing import NamedTuple
 
 from fruitfly import Counts
 
-from .vectors import Report, Vector, Vectors, at_least, dot, plus, quiet, transpose, unit
+from .vectors import Vector, Vectors, at_least, dot, plus, transpose, unit
 
 _SPARE = 10  # extra vectors make the top k settle sooner
 
@@ -25,7 +23,7 @@ class SVD(NamedTuple):
     V: Vectors  # context -> k values
 
 
-def svd(W: Counts, k: int, rounds: int = 20, report: Report = quiet, centre: bool = False) -> SVD:
+def svd(W: Counts, k: int, rounds: int = 20, centre: bool = False) -> SVD:
     """Exact if k + 10 reaches the rank of W. Otherwise more rounds come closer.
 
     With `centre`, each column's mean is taken off it, which gives principal components.
@@ -44,9 +42,8 @@ def svd(W: Counts, k: int, rounds: int = 20, report: Report = quiet, centre: boo
         times_W, times_Wt = (lambda x: _centred(plain_W(x))), (lambda x: plain_Wt(_centred(x)))
     rng = random.Random(0)
     Q = [[rng.random() - 0.5 for _ in W] for _ in range(min(k + _SPARE, len(W)))]
-    for done in range(rounds):
+    for _ in range(rounds):
         Q = _orthonormal([times_W(times_Wt(q)) for q in Q])
-        report((done + 1) / rounds)
     if len(Q) < k:
         raise ValueError(f"rank {k} is larger than the data, which has rank {len(Q)}")
     images = [times_W(times_Wt(q)) for q in Q]

@@ -20,7 +20,7 @@ from __future__ import annotations
 import os
 import re
 import unicodedata
-from collections.abc import Callable, Container, Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from typing import NamedTuple
 
 from fruitfly import tokenize
@@ -65,12 +65,13 @@ def read_conllu(path: str | os.PathLike[str], encoding: str = "utf-8") -> list[S
     """
     text = read_whole(os.fspath(path), encoding)
     sentences: list[Sentence] = []
-    tokens: dict[int, Token] = {}  # by line number
+    tokens: dict[str, Token] = {}  # by file and line
     for number, line in enumerate([*text.split("\n"), ""], 1):
         if line.strip() and not re.match(r"#|\d+[-.]\d+\t", line):
-            tokens[number] = _token(line, len(tokens) + 1, f"{path}, line {number}")
+            where = f"{path}, line {number}"
+            tokens[where] = _token(line, len(tokens) + 1, where)
         elif not line.strip() and tokens:
-            _check_heads(tokens, path)
+            _check_heads(tokens)
             sentences.append(list(tokens.values()))
             tokens = {}
     if not sentences:
@@ -115,17 +116,12 @@ def _has_dummy_heads(sentence: Sentence) -> bool:
     return all(token.head == k and token.relation == "_" for k, token in enumerate(sentence))
 
 
-def _check_heads(tokens: dict[int, Token], path: str | os.PathLike[str]) -> None:
+def _check_heads(tokens: dict[str, Token]) -> None:
     """Either no word of a sentence has a head, or every word has one within it."""
-    if all(token.head is None for token in tokens.values()):
-        return
-    for number, token in tokens.items():
-        where = f"{path}, line {number}"
-        if token.head is None:
-            raise ValueError(
-                f"{where}: HEAD must be given, as it is for the sentence's other words"
-            )
-        if token.head > len(tokens):
+    for where, token in tokens.items():
+        if token.head is None and any(other.head is not None for other in tokens.values()):
+            raise ValueError(f"{where}: HEAD must be given, as for the sentence's other words")
+        if token.head is not None and token.head > len(tokens):
             raise ValueError(f"{where}: the sentence has no word {token.head}")
 
 
@@ -153,21 +149,10 @@ def _is_parsed(sentence: Sentence) -> bool:
     return all(token.head is not None for token in sentence)
 
 
-def _usable(
-    sentences: Iterable[Sentence], will_do: Callable[[Sentence], bool], fault: str
-) -> Iterator[Sentence]:
-    """The sentences that will do. If none does, the contexts would be empty, so we refuse."""
-    verdicts = set()
-    for sentence in sentences:
-        verdicts.add(will_do(sentence))
-        if will_do(sentence):
-            yield sentence
-    if verdicts == {False}:
-        raise ValueError(f"sentence 1 has {fault}")
-
-
-def _tagged(sentences: Iterable[Sentence]) -> Iterator[Sentence]:
-    return _usable(sentences, _is_tagged, "_ for every UPOS, as all do: these contexts need tags")
+def _tagged(sentences: Iterable[Sentence]) -> list[Sentence]:
+    if tagged := list(filter(_is_tagged, sentences)):
+        return tagged
+    raise ValueError("every UPOS is _, and these contexts need tags")
 
 
 def pos_coded(sentences: Iterable[Sentence], size: int) -> Iterator[Observation]:
@@ -178,8 +163,10 @@ def pos_coded(sentences: Iterable[Sentence], size: int) -> Iterator[Observation]
 
 def arcs(sentences: Iterable[Sentence]) -> Iterator[tuple[str, Token, Token]]:
     """Every (relation, head, dependent)."""
-    advice = "these contexts need a parser's output, and only pos_coded can do with a tagger's"
-    for sentence in _usable(sentences, _is_parsed, f"no heads, nor has any other: {advice}"):
+    parsed = list(filter(_is_parsed, sentences))
+    if not parsed:
+        raise ValueError("no sentence has heads, and these contexts need a parser's output")
+    for sentence in parsed:
         for token in sentence:
             if token.head:
                 yield token.relation, sentence[token.head - 1], token

@@ -3,19 +3,27 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from operator import mul
+from typing import TypeVar
 
 from fruitfly import Counts
+
+from ..common.console import Progress
 
 Vector = Sequence[float]
 Vectors = dict[str, list[float]]  # word -> dense vector
 Row = Mapping[str, float]  # context -> weight
-Report = Callable[[float], None]  # is told what share of some long work is done
+_Item = TypeVar("_Item")
 
 
-def quiet(done: float) -> None:
-    """The Report that says nothing."""
+def with_progress(label: str, items: Sequence[_Item]) -> Iterator[_Item]:
+    """The items of a loop. If it is a long one, standard error shows the time that is left."""
+    progress = Progress(label, len(items))
+    for done, item in enumerate(items):
+        progress.update(done)
+        yield item
+    progress.close()
 
 
 def at_least(low: float, **settings: float) -> None:

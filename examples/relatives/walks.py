@@ -12,8 +12,6 @@ edge, c–x, joins:
 True
 """
 
-from __future__ import annotations
-
 import random
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 

@@ -14,8 +14,6 @@ The examples weigh dog–bark in this matrix:
 {'dog': {'bark': 1.0986122886681098}, 'cat': {}, 'car': {}}
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from math import log, log2, sqrt
 from typing import NamedTuple
@@ -185,7 +183,3 @@ def gref94(c: Cell) -> float:
     2.807
     """
     return log2(c.f_ij + 1) / log2(c.n_j + 1)
-
-
-SCHEMES: list[Scheme] = [none, tf_idf, tf_icf, okapi_bm25, atc, ltu, mi, positive_mi]
-SCHEMES += [t_test, chi_squared, lin98a, lin98b, gref94]

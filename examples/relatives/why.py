@@ -40,18 +40,13 @@ def _methods(m: int, seed: int) -> dict[str, lsh.Method]:
 
 
 def _print_table(searches: dict[str, Search], seeds: int) -> None:
-    m = searches["ppmi"].m
-    kept: dict[str, dict[str, list[float]]] = {}  # method -> flattening -> a figure for each seed
-    costs = {}
-    for seed in range(seeds):
-        for name, method in _methods(m, seed).items():
-            note(f"seed {seed}: {name}")
-            costs[name] = f"{method.stored_bits:,}", f"{method.operations:,}"
-            for f, search in searches.items():
-                kept.setdefault(name, {}).setdefault(f, []).append(search.kept(method))
+    by_seed = [_methods(searches["ppmi"].m, seed) for seed in range(seeds)]
     rows = [["method", "stored bits", "operations", *(f"kept, with {f}" for f in searches)]]
-    for name, by_flattening in kept.items():
-        rows.append([name, *costs[name], *(spread(x, ".0%") for x in by_flattening.values())])
+    for name, method in by_seed[0].items():
+        note(name)
+        rows.append([name, f"{method.stored_bits:,}", f"{method.operations:,}"])
+        for search in searches.values():
+            rows[-1].append(spread([search.kept(methods[name]) for methods in by_seed], ".0%"))
     rows.append(["chance", "", "", *(f"{search.chance:.0%}" for search in searches.values())])
     print_table(rows)
 

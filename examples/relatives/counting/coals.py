@@ -13,8 +13,6 @@ take the root of the rest. The authors' own example has these values:
 They also keep only the most frequent contexts, and may end with an SVD. We do neither.
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterable, Iterator
 

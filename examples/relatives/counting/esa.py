@@ -4,8 +4,6 @@ Each article is a topic, and a word is its tf-idf weight in every article. Words
 are compared with `measures.sparse_cosine`.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping, Sequence
 
 from fruitfly import Counts

@@ -4,8 +4,6 @@ Count a window of ten words, the nearer the heavier; keep the contexts that vary
 most; compare words by Euclidean distance.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 
 from fruitfly import Counts

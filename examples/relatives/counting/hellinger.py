@@ -12,22 +12,20 @@ dimensions can. A word's frequency drops out, so a rare kitten is just a cat:
 [0.0, 1.414]
 """
 
-from __future__ import annotations
-
 import math
 
 from fruitfly import Counts
 
 from ..svd import svd
-from ..vectors import Report, Vectors, quiet
+from ..vectors import Vectors
 from ..weighting import Cell, weigh
 from .lsa import lsa
 
 
-def hellinger_pca(counts: Counts, k: int, rounds: int = 20, report: Report = quiet) -> Vectors:
+def hellinger_pca(counts: Counts, k: int, rounds: int = 20) -> Vectors:
     """Each word's place along the k principal components. `rounds` are those of `svd`."""
     roots = weigh(counts, _root_of_probability)
-    return lsa(svd(roots, k, rounds, report, centre=True))
+    return lsa(svd(roots, k, rounds, centre=True))
 
 
 def _root_of_probability(c: Cell) -> float:

@@ -5,8 +5,6 @@ left is its context (bim). Keep each word's best contexts by LMI, and call two
 words similar by how many they share. The slides swap those two roles.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Sequence
 
 from fruitfly import Counts

@@ -16,8 +16,6 @@ True
 1.0
 """
 
-from __future__ import annotations
-
 from ..svd import SVD
 from ..vectors import Vectors
 

@@ -21,8 +21,6 @@ The slides' beer, with their context vectors:
 [0, -1, 2, 0, 1, -1, 1]
 """
 
-from __future__ import annotations
-
 from fruitfly import SplitMix64
 
 from ..vectors import Row, Vectors, at_least

@@ -13,12 +13,10 @@ Words that help to guess the same targets end up alike:
 'dog'
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 
 from ..toys.composition import average
-from ..vectors import Report, Vector, Vectors, at_least, plus, quiet
+from ..vectors import Vector, Vectors, at_least, plus
 from . import sgns
 
 
@@ -67,7 +65,6 @@ def cbow(
     power: float = 0.75,
     rate: float = 0.05,
     seed: int = 0,
-    report: Report = quiet,
 ) -> tuple[Vectors, Vectors]:
     """The input and the output vectors. Compare words by the cosine of their inputs.
 
@@ -80,5 +77,4 @@ def cbow(
     for target, near, done in sampler.windows(window, epochs):
         if near:  # a text of one word has no window
             step(inputs, outputs, near, target, sampler.negatives(negatives), rate * (1 - done))
-        report(done)
     return inputs, outputs

@@ -11,8 +11,6 @@ the biases b and b̃. Here a bias is the last value of its vector.
 20.0
 """
 
-from __future__ import annotations
-
 import math
 import random
 from collections.abc import Iterable, Iterator
@@ -20,7 +18,7 @@ from collections.abc import Iterable, Iterator
 from fruitfly import Counts
 
 from ..contexts import Observation, pairs_within
-from ..vectors import Report, Vector, Vectors, at_least, dot, plus, quiet
+from ..vectors import Vector, Vectors, at_least, dot, plus, with_progress
 from ..weighting import none, weigh
 
 
@@ -86,7 +84,6 @@ def glove(
     x_max: float = 10,
     rate: float = 0.04,
     seed: int = 0,
-    report: Report = quiet,
 ) -> tuple[Vectors, Vectors]:
     """w and w̃, by plain gradient descent at a falling rate, where the original has AdaGrad.
 
@@ -102,11 +99,10 @@ def glove(
 
     w = {i: start() for i in W}
     w_tilde = {j: start() for j in dict.fromkeys(j for _, j, _ in cells)}
-    for epoch in range(epochs):
+    for epoch in with_progress("GloVe", range(epochs)):
         cells.sort(key=lambda _: rng.random())
         for i, j, W_ij in cells:
             w[i], w_tilde[j] = step(w[i], w_tilde[j], W_ij, x_max, rate * (1 - epoch / epochs))
-        report((epoch + 1) / epochs)
     return w, w_tilde
 
 

@@ -17,30 +17,22 @@ example again, whose topics are too clear for the priors to change them:
 [[0.0, 1.0], [1.0, 0.0], [0.5, 0.5]]
 """
 
-from __future__ import annotations
-
 import math
 from functools import partial
 
 from fruitfly import Counts
 
-from ..vectors import Report, Vector, Vectors, at_least, quiet
+from ..vectors import Vector, Vectors, at_least
 from .plsa import fit_topics
 
 
 def lda(
-    counts: Counts,
-    k: int,
-    rounds: int = 50,
-    seed: int = 0,
-    report: Report = quiet,
-    alpha: float = 0.5,
-    eta: float = 0.5,
+    counts: Counts, k: int, rounds: int = 50, seed: int = 0, alpha: float = 0.5, eta: float = 0.5
 ) -> Vectors:
     """P(z | w), as from `plsa`. The prior is alpha for a document's topics, and eta for words."""
     at_least(0.01, alpha=alpha, eta=eta)  # far below this, exp ψ is too small for a float
     of_words, of_topics = partial(_estimate, prior=eta), partial(_estimate, prior=alpha)
-    return fit_topics(counts, k, rounds, seed, report, of_words, of_topics)
+    return fit_topics(counts, k, rounds, seed, of_words, of_topics)
 
 
 def _estimate(counts: Vector, prior: float) -> list[float]:

@@ -13,14 +13,12 @@ that one can name. Here they are pets and music, and "howl" has some of each:
 4.0
 """
 
-from __future__ import annotations
-
 import math
 import random
 
 from fruitfly import Counts
 
-from ..vectors import Report, Vectors, at_least, dot, quiet, transpose, weighted_sum, without_zeros
+from ..vectors import Vectors, at_least, dot, transpose, weighted_sum, with_progress, without_zeros
 
 
 def update(A: Counts, W: Vectors, H: Vectors) -> Vectors:
@@ -41,19 +39,16 @@ def update(A: Counts, W: Vectors, H: Vectors) -> Vectors:
     return better
 
 
-def nmf(
-    A: Counts, k: int, rounds: int = 50, seed: int = 0, report: Report = quiet
-) -> tuple[Vectors, Vectors]:
+def nmf(A: Counts, k: int, rounds: int = 50, seed: int = 0) -> tuple[Vectors, Vectors]:
     """W for the targets and H for the contexts. Compare words by the cosine of their W."""
     at_least(1, k=k, rounds=rounds)
     A = without_zeros(A)
     At, rng = transpose(A), random.Random(seed)
     W = {target: [rng.random() for _ in range(k)] for target in A}
     H = {context: [rng.random() for _ in range(k)] for context in At}
-    for done in range(rounds):
+    for _ in with_progress("NMF", range(rounds)):
         W = update(A, W, H)
         H = update(At, H, W)
-        report((done + 1) / rounds)
     # Doubling a column of W and halving that of H changes nothing, so H's get length 1.
     lengths = [math.hypot(*column) or 1 for column in zip(*H.values())]
     W = {target: [w * s for w, s in zip(row, lengths)] for target, row in W.items()}

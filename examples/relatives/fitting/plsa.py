@@ -15,55 +15,43 @@ Here one topic takes the pets, another takes the music, and they split "plays":
 [[0.0, 1.0], [1.0, 0.0], [0.5, 0.5]]
 """
 
-from __future__ import annotations
-
 import random
 from collections.abc import Callable
 
 from fruitfly import Counts
 
 from ..vectors import (
-    Report,
     Vector,
     Vectors,
     at_least,
     dot,
-    quiet,
     transpose,
     weighted_sum,
+    with_progress,
     without_zeros,
 )
 
 _Estimate = Callable[[Vector], list[float]]  # turns counts into probabilities
 
 
-def plsa(
-    counts: Counts, k: int, rounds: int = 50, seed: int = 0, report: Report = quiet
-) -> Vectors:
+def plsa(counts: Counts, k: int, rounds: int = 50, seed: int = 0) -> Vectors:
     """P(z | w) for each word of a word × document matrix. Compare them by their cosine."""
-    return fit_topics(counts, k, rounds, seed, report, _proportions, _proportions)
+    return fit_topics(counts, k, rounds, seed, _proportions, _proportions)
 
 
 def fit_topics(
-    counts: Counts,
-    k: int,
-    rounds: int,
-    seed: int,
-    report: Report,
-    of_words: _Estimate,
-    of_topics: _Estimate,
+    counts: Counts, k: int, rounds: int, seed: int, of_words: _Estimate, of_topics: _Estimate
 ) -> Vectors:
     """The two steps. `of_words` estimates P(w | z), and `of_topics` estimates P(z | d)."""
     at_least(1, k=k, rounds=rounds)
     counts, rng = without_zeros(counts), random.Random(seed)
     words = {w: [1 + rng.random() for _ in range(k)] for w in counts}
     documents = {d: [1.0] * k for d in transpose(counts)}
-    for done in range(rounds):
+    for _ in with_progress("topics", range(rounds)):
         topics = [of_words(column) for column in zip(*words.values())]
         P_wz = dict(zip(words, map(list, zip(*topics))))
         P_zd = {d: of_topics(shares) for d, shares in documents.items()}
         words, documents = _share_out(counts, P_wz, P_zd)
-        report((done + 1) / rounds)
     return {w: _proportions(shares) for w, shares in words.items()}
 
 

@@ -11,8 +11,6 @@ Goldberg 2014). So skip-gram factorises a matrix that counting gives directly:
 (-0.7, -0.7)
 """
 
-from __future__ import annotations
-
 import math
 import random
 from collections import Counter
@@ -20,7 +18,7 @@ from collections.abc import Iterable, Iterator
 from itertools import accumulate
 
 from ..contexts import around, words
-from ..vectors import Report, Vector, Vectors, at_least, dot, plus, quiet
+from ..vectors import Vector, Vectors, at_least, dot, plus, with_progress
 
 
 def sigmoid(x: float) -> float:
@@ -96,7 +94,7 @@ class Sampler:
         """Each word that is kept, a window of random width, and the share of the work done."""
         for epoch in range(epochs):
             kept = [word for word in self._text if self._rng.random() < self._chance[word]]
-            for k, word in enumerate(kept):
+            for k, word in enumerate(with_progress(f"epoch {epoch + 1} of {epochs}", kept)):
                 reach = 1 + int(self._rng.random() * window)
                 yield word, around(kept, k, reach), (epoch + k / len(kept)) / epochs
 
@@ -115,7 +113,6 @@ def skip_gram(
     power: float = 0.75,
     rate: float = 0.025,
     seed: int = 0,
-    report: Report = quiet,
 ) -> tuple[Vectors, Vectors]:
     """T and C. Compare words by the cosine of their T.
 
@@ -129,5 +126,4 @@ def skip_gram(
     for word, near, done in sampler.windows(window, epochs):
         for context in near:
             step(T, C, word, context, sampler.negatives(negatives), rate * (1 - done))
-        report(done)
     return T, C

@@ -14,8 +14,6 @@ times with "quick" for each time with "brown", and never with "lazy":
 {'quick': 0.75, 'brown': 0.25, 'lazy': 0.0}
 """
 
-from __future__ import annotations
-
 import math
 
 from ..vectors import Row, Vector, Vectors, dot, plus

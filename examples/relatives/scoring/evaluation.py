@@ -1,7 +1,5 @@
 """Three ways to judge a model: rated pairs, analogies, and a task further downstream."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Collection, Container, Iterable, Mapping, Sequence
 from functools import cache
 from typing import NamedTuple

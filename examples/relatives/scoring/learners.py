@@ -3,8 +3,6 @@
 Each runs in compiled code, so that their CPU times can be compared.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import Any, Protocol
 

@@ -1,7 +1,5 @@
 """Every word model and the fly, with the settings under which compare.py trains them."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 from functools import partial
 from itertools import chain
@@ -26,7 +24,7 @@ from ..fitting.nmf import nmf
 from ..fitting.plsa import plsa
 from ..measures import cosine, euclidean, sparse_cosine
 from ..svd import svd
-from ..vectors import Report, Vectors
+from ..vectors import Vectors
 from ..weighting import ltu, positive_mi, weigh
 
 _NEGATIVES = 3
@@ -56,49 +54,48 @@ class Trainer:
     def _window_counts(self, window: int = 5) -> Counts:
         return contexts.tally(contexts.window(self.tokens, window))
 
-    def counts(self, report: Report) -> Model:
+    def counts(self) -> Model:
         return Model(self._window_counts(), sparse_cosine)
 
-    def ppmi(self, report: Report, window: int = 5) -> Model:
+    def ppmi(self, window: int = 5) -> Model:
         return Model(weigh(self._window_counts(window), positive_mi), sparse_cosine)
 
-    def hal(self, report: Report) -> Model:
+    def hal(self) -> Model:
         return Model(hal(self.tokens), euclidean)
 
-    def coals(self, report: Report) -> Model:
+    def coals(self) -> Model:
         rows = coals(self.tokens)
         return Model(rows, partial(row_correlation, columns=len(rows)))
 
-    def hellinger_pca(self, report: Report) -> Model:
+    def hellinger_pca(self) -> Model:
         counts = contexts.tally(contexts.content_window(self.tokens, 5))
         rows = {word: row for word, row in counts.items() if row}
-        return Model(hellinger_pca(rows, self.dimensions, rounds=8, report=report), cosine)
+        return Model(hellinger_pca(rows, self.dimensions, rounds=8), cosine)
 
-    def nmf(self, report: Report) -> Model:
+    def nmf(self) -> Model:
         A = weigh(self._window_counts(), positive_mi)
-        W, _ = nmf(A, self.dimensions, 10 * self.epochs, self.seed, report)
+        W, _ = nmf(A, self.dimensions, 10 * self.epochs, self.seed)
         return Model(W, cosine)
 
-    def topics(self, report: Report, fit: Callable[..., Vectors]) -> Model:
+    def topics(self, fit: Callable[..., Vectors]) -> Model:
         counts = contexts.tally(contexts.document(self.documents))
         content = {word: row for word, row in counts.items() if word not in contexts.STOP_WORDS}
-        return Model(fit(content, self.dimensions, 15 * self.epochs, self.seed, report), cosine)
+        return Model(fit(content, self.dimensions, 15 * self.epochs, self.seed), cosine)
 
-    def esa(self, report: Report) -> Model:
+    def esa(self) -> Model:
         return Model(esa(self.documents, scheme=ltu), sparse_cosine)
 
-    def lsa(self, report: Report, power: int) -> Model:
+    def lsa(self, power: int) -> Model:
         W = esa(self.documents, scheme=ltu)
-        return Model(lsa(svd(W, self.dimensions, rounds=8, report=report), power), cosine)
+        return Model(lsa(svd(W, self.dimensions, rounds=8), power), cosine)
 
-    def random_indexing(self, report: Report) -> Model:
+    def random_indexing(self) -> Model:
         model = RandomIndex(seed=self.seed)
-        for k, (word, near) in enumerate(contexts.content_window(self.tokens, 5)):
+        for word, near in contexts.content_window(self.tokens, 5):
             model.observe(word, near)
-            report(k / len(self.tokens))
         return Model(model.vectors, cosine)
 
-    def jobimtext(self, report: Report) -> Model:
+    def jobimtext(self) -> Model:
         counts = contexts.tally(jobimtext.ngram_holing(self.tokens, 2))
         return Model(jobimtext.jobimtext(counts, keep=100), jobimtext.shared_contexts)
 
@@ -106,17 +103,17 @@ class Trainer:
         """What our skip-gram and CBOW share with gensim's."""
         return {"window": 5, "epochs": self.epochs, "sample": self.sample, "seed": self.seed}
 
-    def skip_gram(self, report: Report) -> Model:
+    def skip_gram(self) -> Model:
         settings = {"negatives": _NEGATIVES, "rate": _SKIP_GRAM_RATE, **self._word2vec_settings()}
-        T, _ = sgns.skip_gram(self.tokens, self.dimensions, report=report, **settings)
+        T, _ = sgns.skip_gram(self.tokens, self.dimensions, **settings)
         return Model(T, cosine)
 
-    def cbow(self, report: Report) -> Model:
+    def cbow(self) -> Model:
         settings = {"negatives": _NEGATIVES, "rate": _CBOW_RATE, **self._word2vec_settings()}
-        inputs, _ = cbow(self.tokens, self.dimensions, report=report, **settings)
+        inputs, _ = cbow(self.tokens, self.dimensions, **settings)
         return Model(inputs, cosine)
 
-    def gensim(self, report: Report, skip_gram: bool = True) -> Model:
+    def gensim(self, skip_gram: bool = True) -> Model:
         from gensim.models import Word2Vec
 
         vectors = Word2Vec(
@@ -131,13 +128,13 @@ class Trainer:
         ).wv
         return Model({word: vectors[word].tolist() for word in vectors.index_to_key}, cosine)
 
-    def glove(self, report: Report) -> Model:
+    def glove(self) -> Model:
         W = contexts.tally(glove.harmonic_window(self.tokens))
         epochs = 3 * self.epochs
-        w, w_tilde = glove.glove(W, self.dimensions, epochs, x_max=1, seed=self.seed, report=report)
+        w, w_tilde = glove.glove(W, self.dimensions, epochs, x_max=1, seed=self.seed)
         return Model(glove.word_vectors(w, w_tilde), cosine)
 
-    def fly(self, report: Report, f: str = "ln", rounds: int = 0) -> Model:
+    def fly(self, f: str = "ln", rounds: int = 0) -> Model:
         fly = PackedFly(f=f, seed=self.seed)
         fly.read(self.tokens)
         for _ in range(rounds):
@@ -149,7 +146,7 @@ class Entry(NamedTuple):
     name: str
     incremental: str  # the criteria of the paper's §3; README.md gives the reasons
     interpretable: str
-    train: Callable[[Trainer, Report], Model]
+    train: Callable[[Trainer], Model]
     is_seeded: bool = False
 
 

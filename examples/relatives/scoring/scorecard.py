@@ -1,7 +1,5 @@
 """How desiderata.py turns each desideratum into figures. This file needs the extra `paper`."""
 
-from __future__ import annotations
-
 import math
 import time
 from collections import Counter

@@ -9,8 +9,6 @@ True
 ([7, 5], [5, 7])
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 

@@ -19,8 +19,6 @@ aim. The guessing is prediction.py's naive Bayes. As in the original, a clip tha
 backwards counts as being in order.
 """
 
-from __future__ import annotations
-
 import math
 import random
 from collections.abc import Callable, Iterator, Sequence

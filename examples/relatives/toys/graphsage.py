@@ -17,8 +17,6 @@ It leaves out the sampling of neighbours, the random walks, the non-linearity an
 layers but the first.
 """
 
-from __future__ import annotations
-
 import random
 from collections.abc import Mapping, Sequence
 

@@ -15,8 +15,6 @@ Noise is a mask that does not say where it is, so every pixel is guessed again:
 ['#.#.#', '#.#.#', '#.#.#', '#.#.#']
 """
 
-from __future__ import annotations
-
 import random
 from collections.abc import Iterator, Sequence
 from itertools import product

@@ -27,8 +27,6 @@ The slides' two recursive networks (Socher et al. 2012, 2013) enrich this step, 
 matrix for each word and with a tensor.
 """
 
-from __future__ import annotations
-
 import math
 import random
 from collections.abc import Iterable, Mapping

@@ -15,8 +15,6 @@ Reading forwards, the word after "the" is a toss-up. Reading backwards settles i
 [0.5, 1.0]
 """
 
-from __future__ import annotations
-
 import math
 import random
 from collections.abc import Iterable, Iterator, Sequence

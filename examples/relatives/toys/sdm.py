@@ -25,8 +25,6 @@ with 12 of its 128 bits wrong:
 (12, 0)
 """
 
-from __future__ import annotations
-
 import random
 from collections.abc import Sequence
 from operator import ne

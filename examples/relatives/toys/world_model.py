@@ -19,8 +19,6 @@ It leaves out the original's autoencoder, its recurrent memory, and the controll
 learns to act inside the model. Here the world is in full view, and has no chance in it.
 """
 
-from __future__ import annotations
-
 import random
 from collections.abc import Iterable, Iterator
 

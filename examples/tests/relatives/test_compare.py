@@ -8,7 +8,6 @@ import pytest
 from examples.common.table import print_table
 from examples.relatives import compare, compare_contexts
 from examples.relatives.scoring import evaluation, models
-from examples.relatives.vectors import quiet
 
 SUN = Path(__file__).parents[2] / "relatives/sun.conllu"
 
@@ -76,7 +75,7 @@ def test_compare_refuses_in_one_line(script, two_topics, flags, message):
 
 
 def test_an_interrupt_keeps_the_rows_that_are_finished(two_topics, tmp_path, monkeypatch, capsys):
-    def press_ctrl_c(trainer, report):
+    def press_ctrl_c(trainer):
         raise KeyboardInterrupt
 
     monkeypatch.setitem(models.MODELS, "glove", models.Entry("GloVe", "no", "no", press_ctrl_c))
@@ -122,7 +121,7 @@ def test_our_cbow_and_gensims_order_pairs_alike():
     pairs = [(str(a), str((a + gap) % 60), -gap) for a in range(60) for gap in range(1, 30)]
     rhos = {}
     for entry in models.MODELS["cbow"], models.GENSIMS["cbow"]:
-        model = entry.train(models.Trainer([text], 8, epochs=2), quiet)
+        model = entry.train(models.Trainer([text], 8, epochs=2))
         rhos[entry.name] = evaluation.rated_pairs(model.similarity, model.vectors, pairs).value
     assert rhos["CBOW"] > 0.8
     assert rhos["CBOW"] == pytest.approx(rhos["CBOW, gensim's"], abs=0.05)
@@ -156,7 +155,7 @@ def test_a_taggers_output_gets_the_rows_for_windows(tmp_path, capsys):
     compare_contexts.main([path])
     output = capsys.readouterr()
     assert list(cells(output.out)) == ["context", "window ±30", "window ±2", "chance"]
-    assert "no row for dependencies: sentence 1 has no heads" in output.err
+    assert "no row for dependencies: no sentence has heads" in output.err
     with pytest.raises(ValueError, match="unknown word 'yak'"):
         compare_contexts.main([path, "--similar", "yak"])
 

@@ -247,11 +247,6 @@ def test_masked_words_are_not_each_others_contexts():
         assert not hidden & {context.split("@")[0] for context in near}
 
 
-def test_all_schemes_and_measures_are_listed():
-    assert len(set(weighting.SCHEMES)) == 13
-    assert len(set(measures.MEASURES)) == 12
-
-
 def test_weigh_finds_each_cells_statistics():
     cells = []
     counts = {"dog": {"bark": 6, "run": 2}, "cat": {"bark": 0, "run": 8}, "car": {"run": 4}}
@@ -265,7 +260,11 @@ def test_atc_rows_have_length_one():
     assert row == pytest.approx({"x": 0.8, "y": 0.6})  # 1 and ¾, over 1¼
 
 
-@pytest.mark.parametrize("measure", measures.MEASURES)
+NAMES = "euclidean cityblock chebyshev cosine correlation dice jaccard jaccard2 lin tanimoto"
+MEASURES = [getattr(measures, name) for name in [*NAMES.split(), "jensen_shannon", "alpha_skew"]]
+
+
+@pytest.mark.parametrize("measure", MEASURES)
 def test_a_vector_is_nearest_to_itself(measure):
     u, near, far = [1, 1, 0, 0], [1, 1, 0.5, 0], [0, 0.5, 1, 1]
     assert measure(u, u) == pytest.approx(1)
@@ -274,7 +273,7 @@ def test_a_vector_is_nearest_to_itself(measure):
         measure(u, [1, 1])
 
 
-@pytest.mark.parametrize("measure", measures.MEASURES[3:])
+@pytest.mark.parametrize("measure", MEASURES[3:])
 def test_a_zero_vector_is_named(measure):
     with pytest.raises(ValueError, match="zero vector"):
         measure([1, 0], [0, 0])
@@ -388,7 +387,7 @@ def test_a_taggers_output_serves_only_the_contexts_that_need_no_heads(tmp_path):
     tagged = sun_without({6, 7}, tmp_path / "tagged.conllu")
     assert list(syntax.pos_coded(tagged, 3)) == list(syntax.pos_coded(syntax.read_conllu(SUN), 3))
     for kind in *NEED_HEADS, jobimtext.dependency_holing:
-        with pytest.raises(ValueError, match="sentence 1 has no heads"):
+        with pytest.raises(ValueError, match="no sentence has heads"):
             list(kind(tagged))
 
 
@@ -398,7 +397,7 @@ def test_stanzas_dummy_heads_are_not_taken_for_a_parse(tmp_path):
     path.write_text(line.format(1, "cats", "NOUN", 0) + line.format(2, "purr", "VERB", 1))
     tagged = syntax.read_conllu(path)
     assert contexts.tally(syntax.pos_coded(tagged, 1))["cats/N"] == {"purr/V": 1}
-    with pytest.raises(ValueError, match="sentence 1 has no heads"):
+    with pytest.raises(ValueError, match="no sentence has heads"):
         list(syntax.dependency_filtered(tagged))
 
 
@@ -410,7 +409,7 @@ def test_real_heads_need_no_relations(tmp_path):
 def test_a_parse_without_tags_is_not_taken_for_one_without_content_words(tmp_path):
     untagged = sun_without({3}, tmp_path / "untagged.conllu")
     for kind in *NEED_HEADS, lambda sentences: syntax.pos_coded(sentences, 3):
-        with pytest.raises(ValueError, match="sentence 1 has _ for every UPOS"):
+        with pytest.raises(ValueError, match="every UPOS is _"):
             list(kind(untagged))
 
 
