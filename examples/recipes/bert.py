@@ -27,7 +27,6 @@ class Bert:
             raise ValueError(f"cannot load {name}: it has no tokeniser")
         if missing := [key for key in loaded["missing_keys"] if "pooler" not in key]:
             raise ValueError(f"cannot load {name}: it lacks weights such as {min(missing)}")
-        self.bytes = sum(p.numel() * p.element_size() for p in self._model.parameters())
 
     def layers(self, occurrence: Occurrence) -> list[Sequence[float]]:
         """The word's vector at the input and after each layer, as the mean over its pieces."""

@@ -13,6 +13,7 @@ from __future__ import annotations
 import sys
 from array import array
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 
 if not __package__:  # run by its path
@@ -51,7 +52,7 @@ class Occurrences:
     def __init__(self, fly: Fly) -> None:
         self._fly = fly
         self._totals = fly.context_totals
-        self._inputs: dict[str, Sequence[float]] = {}
+        self._own_input = cache(lambda word: array("d", fly.trace(word).x))
 
     def hash(self, tokens: Sequence[str], k: int, share: float = _SHARE) -> list[int]:
         """The winning KCs for the word at place k. An unknown word there is a KeyError."""
@@ -82,11 +83,6 @@ class Occurrences:
         for i, total in zip(firing, sentence):
             x[i] = own[i] ** (1 - share) * max(0, total) ** share
         return flatten(x, "none")  # this only rounds, so that ties fall as in the fly (R2)
-
-    def _own_input(self, word: str) -> Sequence[float]:
-        if word not in self._inputs:
-            self._inputs[word] = array("d", self._fly.trace(word).x)
-        return self._inputs[word]
 
 
 def main(argv: Sequence[str] | None = None) -> None:

@@ -10,7 +10,6 @@ import argparse
 import math
 import random
 import sys
-import time
 from collections.abc import Callable, Iterator, Sequence
 from itertools import product
 from operator import mul
@@ -25,9 +24,9 @@ if not __package__:  # run by its path
 
 from fruitfly import Fly, SplitMix64, connect, cosine, spearman
 
-from ..common.console import Parser, Progress, note, run
+from ..common.console import Parser, run
 from ..common.corpus import as_word, find_files
-from ..common.table import print_table, spread
+from ..common.reporting import print_table, spread, with_progress
 from .fixed_fly import add_corpus_arguments, read_corpus, splitter
 from .in_context import Occurrences
 from .rated_passages import Occurrence, RatedPair, read_rated_passages
@@ -49,7 +48,6 @@ class _Row(NamedTuple):
     name: str
     runs: list[list[float]]  # for each seed, the similarity of each reported pair
     bytes: int  # for one occurrence
-    seconds: float  # of CPU, for all the reported pairs
 
 
 def _rho(similarities: Sequence[float], pairs: _Pairs) -> float:
@@ -61,12 +59,10 @@ def _rho(similarities: Sequence[float], pairs: _Pairs) -> float:
 
 def _fly_similarities(fly: Fly, pairs: _Pairs, hash_of: _Hasher, share: float) -> list[float]:
     """A pair with an unknown word gets the mean of the rest, so that all models face all pairs."""
-    known, progress = {}, Progress("hashing", len(pairs))
-    for k, (first, second, _) in enumerate(pairs):
+    known = {}
+    for k, (first, second, _) in enumerate(with_progress("hashing", pairs)):
         if first.word in fly and second.word in fly:
             known[k] = cosine(hash_of(first, share), hash_of(second, share))
-        progress.update(k)
-    progress.close()
     if not known:
         raise ValueError("in one half of the pairs, the corpus has both words of none")
     mean = fmean(known.values())
@@ -101,34 +97,22 @@ def _hasher(fly: Fly, split: Callable[[str], list[str]]) -> _Hasher:
     return hash_of
 
 
-def _read(args: argparse.Namespace, pairs: _Pairs) -> Fly:
-    start = time.process_time()
-    fly = read_corpus(args, keep={o.word for pair in pairs for o in (pair.first, pair.second)})
-    fly.hashes(list(fly.counts)[:1])  # a port may count only when it is asked something
-    seconds = time.process_time() - start
-    cells = sum(len(contexts) for contexts in fly.counts.values())
-    known = sum(first.word in fly and second.word in fly for first, second, _ in pairs[1::2])
-    print(f"The fly read in {seconds:,.0f} s of CPU, and keeps {cells:,} counts.")
-    print(f"It knows both words of {known:,} reported pairs.")
-    return fly
-
-
 def _fly_rows(args: argparse.Namespace, pairs: _Pairs) -> Iterator[_Row]:
     def spelt(occurrence: Occurrence) -> Occurrence:
         return occurrence._replace(word=as_word(occurrence.word, args.tokenized))
 
     def row(name: str, rated: _Pairs, hash_of: _Hasher) -> _Row:
-        runs, seconds = [], []
+        runs = []
         for seed in range(args.seeds):  # the counts do not depend on it, so only the wiring is new
             fly.rewire(connect(fly.m, fly.n, fly.c, SplitMix64(seed)))
-            start = time.process_time()
             runs.append(_fly_similarities(fly, rated, hash_of, share))
-            seconds.append(time.process_time() - start)
-        return _Row(name, runs, math.ceil(fly.n / 8), seconds[0])  # later runs find inputs ready
+        return _Row(name, runs, math.ceil(fly.n / 8))
 
     pairs = [RatedPair(spelt(first), spelt(second), rating) for first, second, rating in pairs]
     choosing, reported = pairs[0::2], pairs[1::2]
-    fly = _read(args, pairs)
+    fly = read_corpus(args, keep={o.word for pair in pairs for o in (pair.first, pair.second)})
+    known = sum(first.word in fly and second.word in fly for first, second, _ in reported)
+    print(f"The fly knows both words of {known:,} reported pairs.")
     share = _best_share(fly, choosing, _hasher(fly, splitter(args)))
     yield row("the fly, fixed hashes", reported, lambda occurrence, _: fly.hash(occurrence.word))
     yield row("the fly, in context", reported, _hasher(fly, splitter(args)))
@@ -156,11 +140,7 @@ def _bert_rows(bert: Bert, pairs: _Pairs) -> Iterator[_Row]:
     """BERT may choose its layer, and whether to take off the mean that all its vectors share."""
 
     def encoded(half: _Pairs) -> _Layers:
-        by_pair, progress = [], Progress("BERT", len(half))
-        for k, (first, second, _) in enumerate(half):
-            by_pair.append(zip(bert.layers(first), bert.layers(second)))
-            progress.update(k)
-        progress.close()
+        by_pair = [zip(bert.layers(a), bert.layers(b)) for a, b, _ in with_progress("BERT", half)]
         return [list(layer) for layer in zip(*by_pair)]
 
     def similarities(half: _Layers, setting: tuple[int, bool]) -> list[float]:
@@ -173,13 +153,10 @@ def _bert_rows(bert: Bert, pairs: _Pairs) -> Iterator[_Row]:
     settings = product(range(len(choosing)), [False, True])
     rho = {each: _rho(similarities(choosing, each), pairs[0::2]) for each in settings}
     layer, centred = best = max(rho, key=rho.__getitem__)
-    print(f"BERT's weights take {bert.bytes:,} bytes.")
     how = f"{layer} of {len(choosing) - 1}, {'centred' if centred else 'not centred'}"
     print(f"Its layer is {how}, chosen with ρ = {rho[best]:.3f}.", flush=True)
 
-    start = time.process_time()
-    scores = similarities(encoded(pairs[1::2]), best)
-    yield _Row("BERT", [scores], 4 * len(means[layer]), time.process_time() - start)
+    yield _Row("BERT", [similarities(encoded(pairs[1::2]), best)], 4 * len(means[layer]))
 
 
 # === The table ===
@@ -213,12 +190,12 @@ def _lead(row: _Row, other: _Row, pairs: _Pairs) -> str:
 def _print_table(rows: Sequence[_Row], pairs: _Pairs) -> None:
     same = [k for k, (a, b, _) in enumerate(pairs) if a.word.lower() == b.word.lower()]
     header = ["model", f"ρ on {len(pairs):,} pairs", "lead over the fly in context"]
-    header += [f"ρ on the {len(same):,} with one word twice", "bytes each", "CPU s"]
+    header += [f"ρ on the {len(same):,} with one word twice", "bytes each"]
     lines = [header]
     for row in rows:
         lead = "" if row is rows[1] else _lead(row, rows[1], pairs)
         everywhere, twice = _spread(row, pairs, range(len(pairs))), _spread(row, pairs, same)
-        lines.append([row.name, everywhere, lead, twice, f"{row.bytes:,}", f"{row.seconds:.1f}"])
+        lines.append([row.name, everywhere, lead, twice, f"{row.bytes:,}"])
     print_table(lines)
 
 
@@ -248,7 +225,6 @@ def main(argv: Sequence[str] | None = None) -> None:
     rows = list(_fly_rows(args, pairs))
     try:
         if bert:
-            note("BERT reads every passage")
             rows += _bert_rows(bert, pairs)
     finally:  # Ctrl-C during BERT must not lose the fly's rows
         _print_table(rows, pairs[1::2])

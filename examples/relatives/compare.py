@@ -32,7 +32,7 @@ from ..common.corpus import (
     read_tokens,
 )
 from ..common.pairs import add_pairs_arguments, pair_words, pairs_from
-from ..common.table import print_table, spread
+from ..common.reporting import print_table, spread
 from . import contexts
 from .measures import cosine
 from .scoring import evaluation
@@ -77,8 +77,8 @@ def _columns(args: argparse.Namespace) -> tuple[list[tuple[str, Column]], set[st
             except ValueError as error:
                 note(f"  no score on {path}: {error}")
                 return "undefined"
-            covered = min(score.covered for score in scores)
-            return f"{spread([score.value for score in scores])} ({covered}/{len(items)})"
+            values, covered = zip(*scores)
+            return f"{spread(values)} ({min(covered)}/{len(items)})"
 
         unit = "ρ" if judge is evaluation.rated_pairs else "accuracy"
         columns.append((f"{unit} on {Path(path).name}", cell))

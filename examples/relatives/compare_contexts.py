@@ -22,7 +22,7 @@ from fruitfly import Counts, most_frequent
 
 from ..common.console import Parser, note, run
 from ..common.corpus import find_files
-from ..common.table import print_table
+from ..common.reporting import print_table
 from . import syntax
 from .contexts import Observation, tally
 from .measures import sparse_cosine

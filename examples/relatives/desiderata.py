@@ -22,7 +22,7 @@ from fruitfly import most_frequent
 from ..common.console import Parser, note, run
 from ..common.corpus import add_text_arguments, read_tokens
 from ..common.pairs import add_pairs_arguments, pair_words, pairs_from
-from ..common.table import print_table, spread
+from ..common.reporting import print_table, spread
 
 
 def _arguments(argv: Sequence[str] | None) -> argparse.Namespace:

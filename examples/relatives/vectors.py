@@ -3,27 +3,14 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from operator import mul
-from typing import TypeVar
 
 from fruitfly import Counts
-
-from ..common.console import Progress
 
 Vector = Sequence[float]
 Vectors = dict[str, list[float]]  # word -> dense vector
 Row = Mapping[str, float]  # context -> weight
-_Item = TypeVar("_Item")
-
-
-def with_progress(label: str, items: Sequence[_Item]) -> Iterator[_Item]:
-    """The items of a loop. If it is a long one, standard error shows the time that is left."""
-    progress = Progress(label, len(items))
-    for done, item in enumerate(items):
-        progress.update(done)
-        yield item
-    progress.close()
 
 
 def at_least(low: float, **settings: float) -> None:

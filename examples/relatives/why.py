@@ -20,7 +20,7 @@ if not __package__:  # run by its path
 
 from ..common.console import Parser, note, run
 from ..common.corpus import add_text_arguments, language_reference, read_tokens
-from ..common.table import print_table, spread
+from ..common.reporting import print_table, spread
 from . import lsh
 from .search import Search, ablations, equal_simhashes, word_inputs
 

@@ -17,8 +17,9 @@ from collections.abc import Iterable, Iterator
 
 from fruitfly import Counts
 
+from ...common.reporting import with_progress
 from ..contexts import Observation, pairs_within
-from ..vectors import Vector, Vectors, at_least, dot, plus, with_progress
+from ..vectors import Vector, Vectors, at_least, dot, plus
 from ..weighting import none, weigh
 
 

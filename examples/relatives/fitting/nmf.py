@@ -18,7 +18,8 @@ import random
 
 from fruitfly import Counts
 
-from ..vectors import Vectors, at_least, dot, transpose, weighted_sum, with_progress, without_zeros
+from ...common.reporting import with_progress
+from ..vectors import Vectors, at_least, dot, transpose, weighted_sum, without_zeros
 
 
 def update(A: Counts, W: Vectors, H: Vectors) -> Vectors:

@@ -20,16 +20,8 @@ from collections.abc import Callable
 
 from fruitfly import Counts
 
-from ..vectors import (
-    Vector,
-    Vectors,
-    at_least,
-    dot,
-    transpose,
-    weighted_sum,
-    with_progress,
-    without_zeros,
-)
+from ...common.reporting import with_progress
+from ..vectors import Vector, Vectors, at_least, dot, transpose, weighted_sum, without_zeros
 
 _Estimate = Callable[[Vector], list[float]]  # turns counts into probabilities
 

@@ -17,8 +17,9 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import accumulate
 
+from ...common.reporting import with_progress
 from ..contexts import around, words
-from ..vectors import Vector, Vectors, at_least, dot, plus, with_progress
+from ..vectors import Vector, Vectors, at_least, dot, plus
 
 
 def sigmoid(x: float) -> float:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Collection, Container, Iterable, Mapping, Sequence
 from functools import cache
-from typing import NamedTuple
 
 from fruitfly import correlate
 
@@ -16,9 +15,7 @@ from ..vectors import Vectors, unit
 Similarity = Callable[[str, str], float]
 
 
-class Score(NamedTuple):
-    value: float
-    covered: int  # the items whose words the model knows; the others are skipped
+Score = tuple[float, int]  # and how many items the model knows; the others are skipped
 
 
 def rated_pairs(similarity: Similarity, known: Container[str], pairs: Iterable[Pair]) -> Score:
@@ -27,11 +24,11 @@ def rated_pairs(similarity: Similarity, known: Container[str], pairs: Iterable[P
     >>> size = {"cat": 4, "dog": 9, "lion": 190}
     >>> pairs = [("cat", "dog", 7), ("dog", "lion", 3), ("cat", "lion", 8), ("cat", "yak", 2)]
     >>> rated_pairs(lambda a, b: -abs(size[a] - size[b]), size, pairs)
-    Score(value=-0.5, covered=3)
+    Evaluation(rho=-0.5, known=3)
     """
     pairs = list(pairs)
     itself = {word: word for word in pair_words(pairs) if word in known}  # `similarity` takes words
-    return Score(*correlate(itself, similarity, pairs))
+    return correlate(itself, similarity, pairs)
 
 
 def nearest(similarity: Similarity, known: Iterable[str], word: str, topn: int) -> list[str]:
@@ -72,7 +69,7 @@ def analogies(
         raise ValueError("the model knows all four words of no question")
     similarity = cache(similarity)
     right = sum(analogy(similarity, known, a, b, c) == answer for a, b, c, answer in covered)
-    return Score(right / len(covered), len(covered))
+    return right / len(covered), len(covered)
 
 
 def read_analogies(path: str, encoding: str = "utf-8", tokenized: bool = False) -> list[list[str]]:

@@ -4,7 +4,7 @@ Each runs in compiled code, so that their CPU times can be compared.
 """
 
 from collections.abc import Sequence
-from typing import Any, Protocol
+from typing import Any, Union
 
 import numpy as np
 from gensim.models import Word2Vec
@@ -21,32 +21,18 @@ _DIMENSIONS = 100  # as 32-bit floats, they take 400 bytes
 _KCS = 3200  # and so do these, as bits
 
 
-class Learner(Protocol):
-    """Every answer has a row for each word asked about, in that order."""
-
-    def __init__(self, seed: int) -> None: ...
-
-    def learn(self, tokens: Sequence[str], vocabulary: Sequence[str]) -> None:
-        """Take in more text. `vocabulary` has all the words so far, with the new ones last."""
-
-    def codes(self, words: Sequence[str]) -> _Array:
-        """What is stored for each word, to be compared by the cosine."""
-
-    def dimensions(self, words: Sequence[str]) -> _Array:
-        """How strongly each word has each dimension."""
-
-    def reasons(self, words: Sequence[str]) -> _Array:
-        """By its code alone, how strongly each word goes with each of the others as a context."""
-
-
 class _Fly:
+    """The rivals have the same methods. Every answer has a row for each word asked about."""
+
     def __init__(self, seed: int, n: int = _KCS) -> None:
         self.fly = NumpyFly(**{**TUNED, "n": n, "seed": seed})
 
     def learn(self, tokens: Sequence[str], vocabulary: Sequence[str]) -> None:
+        """Take in more text. `vocabulary` has all the words so far, with the new ones last."""
         self.fly.read(tokens)
 
     def codes(self, words: Sequence[str]) -> _Array:
+        """What is stored for each word, to be compared by the cosine."""
         hashes, bits = self.fly.hashes(words), np.zeros((len(words), self.fly.n), bool)
         for row, word in zip(bits, words):
             row[hashes[word]] = True
@@ -59,10 +45,11 @@ class _Fly:
         return csr_matrix(M)
 
     def dimensions(self, words: Sequence[str]) -> _Array:
+        """How strongly each word has each dimension."""
         return self.fly.inputs(words) @ self._wiring().T
 
     def reasons(self, words: Sequence[str]) -> _Array:
-        """§8's back-trace, for all the words at once: each PN's connections to the winners."""
+        """By its code alone, how strongly each word goes with each other: §8's back-trace."""
         connections = self.codes(words) @ self._wiring()
         return connections[:, [self.fly.pns[word] for word in words]]
 
@@ -121,4 +108,5 @@ class _SkipGram:
         return self.codes(words) @ contexts.T
 
 
+Learner = Union[_Fly, _Svd, _SkipGram]
 LEARNERS: dict[str, type[Learner]] = {"the tuned fly": _Fly, "SVD": _Svd, "skip-gram": _SkipGram}

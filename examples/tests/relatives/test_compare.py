@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from examples.common.table import print_table
+from examples.common.reporting import print_table
 from examples.relatives import compare, compare_contexts
 from examples.relatives.scoring import evaluation, models
 
@@ -122,7 +122,7 @@ def test_our_cbow_and_gensims_order_pairs_alike():
     rhos = {}
     for entry in models.MODELS["cbow"], models.GENSIMS["cbow"]:
         model = entry.train(models.Trainer([text], 8, epochs=2))
-        rhos[entry.name] = evaluation.rated_pairs(model.similarity, model.vectors, pairs).value
+        rhos[entry.name], _ = evaluation.rated_pairs(model.similarity, model.vectors, pairs)
     assert rhos["CBOW"] > 0.8
     assert rhos["CBOW"] == pytest.approx(rhos["CBOW, gensim's"], abs=0.05)
 

@@ -145,7 +145,7 @@ def test_rated_pairs(rng):
     ours, ratings = rng.integers(5, size=(2, 30)).tolist()
     pairs = [(k, k, rating) for k, rating in enumerate(ratings)]
     score = evaluation.rated_pairs(lambda a, b: ours[a], range(30), pairs)
-    assert score.value == pytest.approx(stats.spearmanr(ours, ratings)[0])
+    assert score[0] == pytest.approx(stats.spearmanr(ours, ratings)[0])
 
 
 def test_an_analogy_is_the_nearest_word_to_b_minus_a_plus_c(rng):

@@ -1,9 +1,21 @@
-"""How the measuring scripts print their results."""
+"""How the measuring scripts print their progress and their results."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from statistics import fmean
+from typing import TypeVar
 
-from .console import table_text
+from .console import Progress, table_text
+
+_Item = TypeVar("_Item")
+
+
+def with_progress(label: str, items: Sequence[_Item]) -> Iterator[_Item]:
+    """The items of a loop. If it is a long one, standard error shows the time that is left."""
+    progress = Progress(label, len(items))
+    for done, item in enumerate(items):
+        progress.update(done)
+        yield item
+    progress.close()
 
 
 def spread(values: Sequence[float], form: str = ".3f") -> str:
