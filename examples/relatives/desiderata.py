@@ -57,17 +57,14 @@ def main(argv: Sequence[str] | None = None) -> None:
     note(f"{len(tokens):,} tokens, {len(vocabulary):,} words")
     card = Scorecard([word for word in tokens if word in vocabulary], pairs)
 
-    rows = [["desideratum", "measure", *LEARNERS]]
-    columns = []
+    rows: dict[str, list[str]] = {}
     for name, learner in LEARNERS.items():
         note(name)
-        by_seed = [list(card.figures(learner, seed)) for seed in range(args.seeds)]
-        columns.append(list(zip(*by_seed)))
-    for by_model in zip(*columns):
-        desideratum, measure, form, _ = by_model[0][0]
-        cells = [spread([figure.value for figure in figures], form) for figures in by_model]
-        rows.append([desideratum, measure, *cells])
-    print_table(rows)
+        for by_seed in zip(*[list(card.figures(learner, seed)) for seed in range(args.seeds)]):
+            desideratum, measure, form, _ = by_seed[0]
+            row = rows.setdefault(measure, [desideratum, measure])
+            row.append(spread([value for *_, value in by_seed], form))
+    print_table([["desideratum", "measure", *LEARNERS], *rows.values()])
     print(f"\nOf pairs of words drawn at random, {card.chance:.0%} go together.")
 
 

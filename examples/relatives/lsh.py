@@ -65,10 +65,10 @@ def simhash(m: int, bits: int, seed: int = 0) -> Method:
     return Method(signs, lambda a, b: 1 - _ones(a ^ b) / bits, bits, 2 * m * bits)
 
 
-def dense_fly(m: int, n: int, h: float = H, seed: int = 0) -> Method:
+def dense_fly(m: int, n: int, seed: int = 0) -> Method:
     """The fly without its sparse wiring: every KC hears every PN, as in SimHash."""
     projection = _dense_projection(m, n, seed)
-    return Method(lambda x: _bits(winner_takes_all(projection(x), h)), _overlap, n, 2 * m * n)
+    return Method(lambda x: _bits(winner_takes_all(projection(x), H)), _overlap, n, 2 * m * n)
 
 
 def sums(m: int, n: int, c: int = 20, seed: int = 0) -> Method:

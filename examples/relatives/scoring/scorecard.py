@@ -4,8 +4,7 @@ import math
 import time
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -20,13 +19,7 @@ from .learners import Learner
 _Array = Any
 _OFTEN = 20  # times in the last tenth, for a word to be judged by it
 _NEW_WORDS = 100
-
-
-class _Figure(NamedTuple):
-    desideratum: str
-    measure: str
-    form: str  # how to print it
-    value: float
+_Figure = tuple[str, str, str, float]  # a desideratum, its measure, how to print it, and its value
 
 
 class Scorecard:
@@ -69,13 +62,13 @@ class Scorecard:
         seconds = time.process_time() - start
         for path, rated in self._pairs.items():
             rho = _rho(self._words, codes, rated)
-            yield _Figure("performance", f"ρ on {Path(path).name}", ".3f", rho)
-        yield _Figure("efficiency", "CPU s to learn", ".1f", seconds)
+            yield "performance", f"ρ on {path}", ".3f", rho
+        yield "efficiency", "CPU s to learn", ".1f", seconds
         path, rated = next(iter(self._pairs.items()))
         rho = _rho(few_words, early_codes, rated)
-        yield _Figure("efficiency", f"ρ on {Path(path).name}, from a tenth of the text", ".3f", rho)
+        yield "efficiency", f"ρ on {path}, from a tenth of the text", ".3f", rho
         size = codes.shape[1] / 8 if codes.dtype == bool else codes[0].nbytes
-        yield _Figure("compactness", "bytes per word", ",.0f", size)
+        yield "compactness", "bytes per word", ",.0f", size
         interpretability = list(self._interpretability(model))  # before it reads the last tenth
         yield from self._incrementality(model, codes)
         yield from interpretability
@@ -84,24 +77,24 @@ class Scorecard:
         start = time.process_time()
         model.learn(self._later, list(dict.fromkeys([*self._words, *self._later])))
         new_codes = model.codes(list(self._alias.values()))
-        yield _Figure("incrementality", "CPU s for more text", ".1f", time.process_time() - start)
+        yield "incrementality", "CPU s for more text", ".1f", time.process_time() - start
         codes = model.codes(self._words)
         meant = [self._words.index(word) for word in self._alias]
         found = _share_found(new_codes, codes, meant)
-        yield _Figure("incrementality", "new words that find their old name", ".0%", found)
+        yield "incrementality", "new words that find their old name", ".0%", found
         found = _share_found(old_codes, codes, range(len(codes)))
-        yield _Figure("incrementality", "old codes that still find their word", ".0%", found)
+        yield "incrementality", "old codes that still find their word", ".0%", found
 
     def _interpretability(self, model: Learner) -> Iterator[_Figure]:
         reasons = model.reasons(self._common).astype(float)
         np.fill_diagonal(reasons, -np.inf)  # a word is no reason for itself
         named = np.argsort(-reasons, axis=1, kind="stable")[:, :5]
         right = float(np.take_along_axis(self._together, named, axis=1).mean())
-        yield _Figure("interpretability", "named contexts that go with the word", ".0%", right)
+        yield "interpretability", "named contexts that go with the word", ".0%", right
         strongest = np.argsort(-model.dimensions(self._common).T, axis=1, kind="stable")[:, :10]
         shares = [_share_of_pairs(self._together[np.ix_(top, top)]) for top in strongest]
         coherent = float(np.mean(shares))
-        yield _Figure("interpretability", "a dimension's words that go together", ".0%", coherent)
+        yield "interpretability", "a dimension's words that go together", ".0%", coherent
 
 
 def _go_together(tokens: Sequence[str], words: Sequence[str]) -> _Array:

@@ -72,7 +72,7 @@ def test_an_svd_that_is_made_again_from_the_same_counts_keeps_its_codes():
 
 
 @pytest.mark.slow
-def test_the_three_models_learn_the_ring_in_equal_bytes(tmp_path, capsys):
+def test_the_three_models_learn_the_ring_in_equal_bytes(tmp_path, capsys, monkeypatch):
     pytest.importorskip("gensim")
     pytest.importorskip("numba")
     words, rng, place = [f"word{k}" for k in range(150)], random.Random(0), 0
@@ -80,7 +80,8 @@ def test_the_three_models_learn_the_ring_in_equal_bytes(tmp_path, capsys):
     (tmp_path / "text").write_text(" ".join(text))
     pairs = [f"word{k} word{k + d} {-d}\n" for k in range(50) for d in (1, 20, 70)]
     (tmp_path / "pairs").write_text("".join(pairs))
-    desiderata.main([f"{tmp_path}/text", "--pairs", f"{tmp_path}/pairs", "--seeds", "1"])
+    monkeypatch.chdir(tmp_path)
+    desiderata.main(["text", "--pairs", "pairs", "--seeds", "1"])
     rows = {measure: cells for _, measure, *cells in rows_of(capsys.readouterr().out)}
     assert rows["bytes per word"] == ["400"] * 3
     assert min(map(float, rows["ρ on pairs"])) > 0.5
