@@ -1,7 +1,5 @@
 """The fly that the recipes use, and how it reads a corpus."""
 
-from __future__ import annotations
-
 import argparse
 from collections.abc import Callable, Collection
 
@@ -15,7 +13,9 @@ from ..ports.engines import fastest_engine
 KCS = 4000
 
 
-def fixed_fly(vocabulary: Collection[str], hashes: int, tokens: int = 0, window: int = 0) -> Fly:
+def fixed_fly(
+    vocabulary: Collection[str], hashes: int, tokens: int = 0, window: int = 0, n: int = 0
+) -> Fly:
     """A tuned fly that is wired at birth for all its contexts, and so never grows.
 
     Two such flies with one vocabulary have the same wiring, so their hashes can be
@@ -27,11 +27,11 @@ def fixed_fly(vocabulary: Collection[str], hashes: int, tokens: int = 0, window:
     """
     # If every KC drew most of a small vocabulary, they would all fire alike.
     c = min(TUNED["c"], 1 + len(vocabulary) // 10)
-    engine = fastest_engine(tokens=tokens, window=window, words=hashes, n=KCS, c=c)
+    engine = fastest_engine(tokens=tokens, window=window, words=hashes, n=n or KCS, c=c)
     return engine(
         f=TUNED["f"],
         m=1,  # `contexts` raises it to their number
-        n=KCS,
+        n=n or KCS,
         c=c,
         window=window,
         weights=distance_weights(window),
@@ -46,14 +46,14 @@ def add_corpus_arguments(parser: argparse.ArgumentParser) -> None:
     add_text_arguments(parser, lines=False)
 
 
-def read_corpus(args: argparse.Namespace, keep: Collection[str]) -> Fly:
+def read_corpus(args: argparse.Namespace, keep: Collection[str], n: int = 0) -> Fly:
     """A tuned fly that has read `args.corpus`. Its vocabulary has room for the words to `keep`."""
     if args.vocabulary < 1:
         raise ValueError("--vocabulary must be at least 1")
     with Spool(read_passages(args.corpus, args.encoding, tokenized=args.tokenized)) as text:
         vocabulary = text.most_frequent(args.vocabulary, keep)
         note(f"{text.length:,} tokens, {len(vocabulary):,} words")
-        fly = fixed_fly(vocabulary, len(vocabulary), text.length, TUNED["window"])
+        fly = fixed_fly(vocabulary, len(vocabulary), text.length, TUNED["window"], n)
         fly.read(tokens_of(text.passages("counting", set(vocabulary))))
     return fly
 

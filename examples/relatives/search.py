@@ -1,6 +1,7 @@
 """A test of a hash, after Dasgupta: does it find the neighbours that the inputs themselves have?"""
 
 import heapq
+import math
 from collections.abc import Callable, Iterable, Sequence
 from statistics import fmean
 from typing import Any
@@ -94,14 +95,16 @@ def _found(true: Sequence[int], similarities: Sequence[float]) -> float:
 def equal_simhashes(m: int, n: int, c: int = 20) -> dict[str, int]:
     """How many bits SimHash gets, by what it has in common with a fly of n KCs.
 
-    Half of its bits are 1, and each bit takes m multiplications and m additions.
+    Half of its bits are 1, and each bit takes m multiplications and m additions. The fly's
+    information is what it takes to say which KCs win: log₂ of the number of ways to choose them.
 
     >>> equal_simhashes(m=1000, n=4000)
-    {'active bits': 640, 'stored bits': 4000, 'operations': 40}
+    {'active bits': 640, 'stored bits': 4000, 'information': 1604, 'operations': 40}
     """
     return {
         "active bits": 2 * lsh.winners(n),
         "stored bits": n,
+        "information": math.ceil(math.log2(math.comb(n, lsh.winners(n)))),
         "operations": max(1, round(n * c / (2 * m))),
     }
 

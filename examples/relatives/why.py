@@ -71,10 +71,10 @@ def _curves(search: Search, seeds: int) -> dict[str, dict[str, dict[int, list[fl
     for n in (_EXPANSION * search.m // part for part in (8, 4, 2, 1)):
         fly = lsh.fly(search.m, n)
         spent = {"active bits": lsh.winners(n), "stored bits": n, "operations": fly.operations}
-        for cost, bits in equal_simhashes(search.m, n).items():
+        for cost, amount in spent.items():
             panel = curves.setdefault(cost, {"the fly": {}, "SimHash": {}})
-            panel["the fly"][spent[cost]] = kept(lsh.fly, n)
-            panel["SimHash"][spent[cost]] = kept(lsh.simhash, bits)
+            panel["the fly"][amount] = kept(lsh.fly, n)
+            panel["SimHash"][amount] = kept(lsh.simhash, equal_simhashes(search.m, n)[cost])
     return curves
 
 

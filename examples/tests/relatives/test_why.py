@@ -8,7 +8,7 @@ import pytest
 import fruitfly
 from examples.relatives import desiderata, lsh, why
 from examples.relatives.measures import cosine
-from examples.relatives.search import Search, word_inputs
+from examples.relatives.search import Search, equal_simhashes, word_inputs
 
 WORDS = [f"word{k}" for k in range(60)]
 
@@ -53,7 +53,7 @@ def test_every_method_beats_chance_and_both_pictures_are_drawn(tmp_path, capsys)
     (tmp_path / "text").write_text(" ".join(ring(3000)))
     why.main([f"{tmp_path}/text", "--seeds", "1", "--pictures", str(tmp_path)])
     *methods, chance = [int(row[3].rstrip("%")) for row in rows_of(capsys.readouterr().out)]
-    assert len(methods) == 8 and min(methods) > chance == round(1000 / 59)
+    assert len(methods) == 9 and min(methods) > chance == round(1000 / 59)
     assert "chance, 8%" in (tmp_path / "why-overlap.svg").read_text("utf-8")
     assert "SimHash" in (tmp_path / "why-costs.svg").read_text("utf-8")
 
@@ -85,3 +85,36 @@ def test_the_three_models_learn_the_ring_in_equal_bytes(tmp_path, capsys, monkey
     rows = {measure: cells for _, measure, *cells in rows_of(capsys.readouterr().out)}
     assert rows["bytes per word"] == ["400"] * 3
     assert min(map(float, rows["ρ on pairs"])) > 0.5
+
+
+def test_a_hash_of_160_winners_among_2000_holds_under_800_bits():
+    bits = sum(math.log2((2000 - k) / (k + 1)) for k in range(160))
+    assert 799 < bits < equal_simhashes(500, 2000)["information"] == 800
+
+
+@pytest.mark.slow
+def test_the_scorecards_guess_is_the_recipes():
+    pytest.importorskip("gensim")
+    pytest.importorskip("numba")
+    from examples.recipes.new_word import guess_hash
+    from examples.relatives.scoring.learners import LEARNERS
+
+    model = LEARNERS["the tuned fly"](seed=0)
+    model.learn(ring(2000), WORDS)
+    [bits] = model.guesses([[1, 0.5]], ["word3", "word9"])
+    winners = guess_hash(model.fly, ["word3 new a a a word9".split()], "new")
+    assert fruitfly.cosine(bits.nonzero()[0].tolist(), winners) > 0.99  # it does not round x
+
+
+def test_the_flys_hash_of_a_digit_is_its_four_strongest_sums(monkeypatch):
+    np = pytest.importorskip("numpy")
+    from examples.relatives import mnist
+
+    monkeypatch.setattr(mnist, "KCS", 30)
+    digit = np.random.default_rng(0).uniform(0, 10**5, (1, 784))
+    _, (_, [values]), (_, [bits]) = mnist.hashes(digit, seed=3)
+    y = fruitfly.project(digit[0], fruitfly.connect(784, 30, 78, fruitfly.SplitMix64(3)))
+    assert sorted(values * 10) == pytest.approx(sorted(y)[-4:], abs=10)
+    assert list(bits) == [1] * 4
+    line = np.arange(100.0)[:, None] ** 2
+    assert mnist.nearest(line)[[0, 5]].tolist() == [[1, 2], [4, 6]]
