@@ -99,7 +99,7 @@ def main(argv: Sequence[str] | None = None) -> None:
 
     occurrences = Occurrences(fly)
     alone = occurrences.input([word], 0)
-    print(f"{word}, alone:", *describe(fly, word, alone, args.top), sep="\n")
+    print(f"{word}, alone:", *describe(fly, alone, {word}, args.top), sep="\n")
     for tokens in sentences:
         for k in [k for k, token in enumerate(tokens) if token == word]:
             print(*tokens[:k], f"[{word}]", *tokens[k + 1 :])
@@ -107,7 +107,7 @@ def main(argv: Sequence[str] | None = None) -> None:
             if x == alone:
                 print("  as alone: no other word here bears on it")
             else:
-                print(*describe(fly, word, x, args.top), sep="\n")
+                print(*describe(fly, x, {word}, args.top), sep="\n")
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Guess what a new word means from a few sentences, and show the known words that are nearest.
+"""Guess what a new word means from a few sentences, and show the nearest words outside them.
 
 A few sentences give a word too few counts to go by. But the words around it have inputs of
 their own, learnt from the whole corpus. The guess adds those up, each scaled to length 1:
@@ -89,7 +89,7 @@ def main(argv: Sequence[str] | None = None) -> None:
     note_unknown(fly, sentences, word)
     x = guess_input(fly, sentences, word)
     print(f"{word}, guessed from {', '.join(clues(fly, sentences, word))}:")
-    print(*describe(fly, word, x, args.top), sep="\n")
+    print(*describe(fly, x, set(chain(*sentences)), args.top), sep="\n")
 
 
 if __name__ == "__main__":

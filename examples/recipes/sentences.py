@@ -28,14 +28,14 @@ def hash_input(fly: Fly, x: Sequence[float]) -> list[int]:
     return winner_takes_all(project(x, fly.M), fly.h)
 
 
-def describe(fly: Fly, word: str, x: Sequence[float], top: int) -> Iterator[str]:
-    """The contexts behind the hash of x (§8), and its neighbours with those that they share."""
+def describe(fly: Fly, x: Sequence[float], skip: set[str], top: int) -> Iterator[str]:
+    """The contexts behind the hash of x (§8), and its neighbours other than those to `skip`."""
     winners = hash_input(fly, x)
     # A PN that does not fire feeds the winners only by chance.
     names = {i: context for context, i in fly.pns.items() if x[i] and context not in _DULL}
     reasons = back_trace(winners, fly.M, names, k=50)
     yield f"  contexts: {', '.join([names[i] for i in reasons][:8]) or 'none'}"
-    others = fly.hashes(other for other in fly.counts if other != word and other not in _DULL)
+    others = fly.hashes(other for other in fly.counts if other not in skip and other not in _DULL)
     for other, similarity in neighbours(winners, others)[:top]:
         met = {fly.pns[context] for context in fly.counts[other]}
         both = shared([reasons, back_trace(others[other], fly.M, met, k=50)])

@@ -12,7 +12,7 @@ from array import array
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
-from fruitfly import Fly
+from fruitfly import Fly, project
 
 ROUNDS = 3
 
@@ -21,18 +21,17 @@ def adapt(fly: Fly, t: float | Fraction, words: Iterable[str] | None = None) -> 
     if t == 0:  # R12: no feedback. Any other t turns the learning on.
         return
     chosen = fly.counts if words is None else words
-    inputs = {word: array("d", fly.trace(word).x) for word in chosen}
+    inputs = [array("d", fly.trace(word).x) for word in chosen]
+    M = list(fly.M)
     for _ in range(ROUNDS):
-        M = list(fly.M)
         heard: dict[int, list[Sequence[float]]] = {}  # KC -> the inputs that excite it most
-        for word, winners in fly.hashes(inputs).items():
-            if winners:
-                x = inputs[word]
-                y = {j: sum([x[i] for i in M[j]]) for j in winners}
-                heard.setdefault(max(y, key=y.__getitem__), []).append(x)
+        for x in inputs:
+            y = project(x, M)
+            if max(y) > 0:  # R5: a silent KC never wins
+                heard.setdefault(y.index(max(y)), []).append(x)
         for j, its_inputs in heard.items():
-            M[j] = _strongest(its_inputs, M[j], fly.c)
-        fly.rewire(M)
+            M[j] = _strongest(its_inputs, sorted(M[j]), fly.c)
+    fly.rewire(M)
 
 
 def _strongest(inputs: list[Sequence[float]], M_j: list[int], c: int) -> list[int]:

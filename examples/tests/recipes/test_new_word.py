@@ -87,18 +87,16 @@ def folder(tmp_path, monkeypatch):
 def test_the_guess_is_scored_against_the_ratings(folder, monkeypatch, capsys):
     from examples.recipes import measure_new_words as measure
 
-    rows = [
-        f"1\t{a[0]} ___{a[1]} @@ the ___\t{a[2]},{b[2]}\t5,1" for a, b in zip(TOPICS, TOPICS[1:])
-    ]
+    pairs = zip(TOPICS, TOPICS[1:])
+    rows = [f"1\t{a[0]} ___{a[1]} @@ the ___\t{a[2]},{b[2]}\t5,1" for a, b in pairs]
     rows.append("2\tlaw0 ___\tlaw1,music1\t1,5")  # these people disagree with the text
     Path("trials").write_text("\n".join(rows))
     monkeypatch.setattr(measure, "KCS", 400)
     monkeypatch.setattr(sys, "argv", "measure text --trials trials --picture new.svg".split())
     measure.main()
     scores = rows_of(capsys.readouterr().out)
-    assert (
-        scores["the fly's guess"][:3] == scores["SVD, summed"][:3] == ["-1.000", "1.000", "0.600"]
-    )
+    for model in "the fly's guess", "SVD, summed":
+        assert scores[model][:3] == ["-1.000", "1.000", "0.600"]
     assert "skip-gram, updated" in Path("new.svg").read_text("utf-8")
     Path("trials").write_text("1\tlaw0 ___\tlaw1,music1\t5")
     with pytest.raises(ValueError, match="trials, line 1"):
