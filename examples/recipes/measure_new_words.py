@@ -92,7 +92,7 @@ def _fly_rows(fly: Fly, trials: list[Trial]) -> dict[str, list[list[float]]]:
 
 def _svd(fly: Fly) -> dict[str, Any]:
     """U √Σ of the fly's own input, in 300 dimensions."""
-    X = csr_matrix(np.array([np.float32(fly.trace(word).x) for word in fly.counts]))
+    X = csr_matrix(np.array([np.array(fly.trace(word).x, np.float32) for word in fly.counts]))
     U, sigma, _ = svds(X, min(300, min(X.shape) - 1), v0=np.ones(min(X.shape)))
     return dict(zip(fly.counts, U * np.sqrt(sigma)))
 

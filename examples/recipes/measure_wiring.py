@@ -34,7 +34,7 @@ C, SEEDS = 20, 3
 
 def _svd_signs(fly: Fly) -> Any:
     """For each word, the signs of its row of U, with the strongest direction first."""
-    X = np.array([np.float32(fly.trace(word).x) for word in fly.counts])
+    X = np.array([np.array(fly.trace(word).x, np.float32) for word in fly.counts])
     _, U = eigh(X @ X.T)
     return U[:, ::-1] > 0
 
