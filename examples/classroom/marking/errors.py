@@ -56,8 +56,9 @@ _MEANINGS = {
     " Make a list of it first.",
     r"unhashable type: 'slice'|^KeyError: slice": "It takes a slice of a dict, not of a list.",
     r"unhashable type: '(\w+)'": r"It uses a whole \1 as a dict's key or in a set.",
-    r"values to unpack|cannot unpack": "The items there do not have as many parts as you have"
-    " names. A loop over a dict gives only keys, and .items() gives pairs. enumerate gives places.",
+    r"values to unpack": "An item there does not have as many parts as you have names for it.",
+    r"cannot unpack": "An item there is a single value, and you have several names for it."
+    " enumerate gives each item with its place.",
     r"Population must be a sequence": "sample draws from a list or a range, such as range(m).",
     r"Sample larger than population": "It asks for more different items than there are to draw.",
     r"math domain error|expected a (positive|nonnegative) input": "It takes the logarithm of 0 or"
@@ -112,7 +113,15 @@ def explain(error: BaseException) -> list[str]:
     meaning = _missing_place(line, frame) if isinstance(error, IndexError) else ""
     meaning = meaning or _meaning(f"{kind}: {error}"[:300])
     first, *more = re.split(r"(?<=\.) (?=[A-Z])", meaning)
+    if "unpack" in str(error) and _loops_over_a_dict(line, error):
+        more = ["A loop over a dict gives only keys, and .items() gives pairs."]
     return [where, first, *more, _values(line, frame, isinstance(error, ZeroDivisionError))]
+
+
+def _loops_over_a_dict(line: str, error: BaseException) -> bool:
+    names = re.findall(r"\bin (\w+)", line)
+    frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
+    return any(isinstance(frame.f_locals.get(name), dict) for frame in frames for name in names)
 
 
 def _missing_place(line: str, frame: FrameType) -> str:

@@ -15,6 +15,7 @@ from .answers import Answer, digest, shown
 from .rubrics.trials import WRONG_SHAPE, Exercise, Miss, close, each
 
 DIGESTS = Path(__file__).parent / "rubrics/mistakes.json"
+_RETURN_NONE = "append extend insert remove sort reverse update add shuffle".split()
 _CANNOT_TELL = "Your answer differs from the expected one, and the checker cannot tell why."
 
 
@@ -50,9 +51,10 @@ def hint(
     elif known:
         parts = [known]
     elif got is None:
-        parts = [_about_none(answers, code)]
+        parts = list(_stored_nones(code)) or [_about_none(answers, code)]
     else:
-        seen = [*_early_returns(code), _seen(misses), *_later_exception(misses)]
+        values = [miss for miss in misses if not isinstance(miss.got, BaseException)]
+        seen = [*_slips_in_the_code(code), _seen(values)]
         parts = [*(seen if any(seen) else [_CANNOT_TELL]), general_advice(exercise)]
     return " ".join(filter(None, parts))
 
@@ -72,20 +74,41 @@ def _about_none(answers: list[Answer], code: ast.AST | None) -> str:
     )
 
 
-def _later_exception(misses: list[Miss]) -> list[str]:
-    for _, _, got in misses:
-        if isinstance(got, Exception) and errors.students_line(got):
-            return ["Another input causes an error.", *errors.explain(got)]
-    return []
+def _stored_nones(code: ast.AST | None) -> Iterator[str]:
+    for node in ast.walk(code or ast.Pass()):
+        if isinstance(node, (ast.Assign, ast.Return)) and isinstance(node.value, ast.Call):
+            method = getattr(node.value.func, "attr", "")
+            if method in _RETURN_NONE:
+                yield (
+                    f"`{ast.unparse(node)}` keeps only None: .{method}() makes its change in place,"
+                    f" and gives nothing back. Write `{ast.unparse(node.value)}` on a line by itself."
+                )
 
 
-def _early_returns(code: ast.AST | None) -> Iterator[str]:
-    for loop in ast.walk(code or ast.Pass()):
-        if isinstance(loop, (ast.For, ast.While)) and isinstance(loop.body[-1], ast.Return):
-            can_go_on = any(isinstance(node, ast.Continue) for node in ast.walk(loop))
-            if not can_go_on:
-                line = ast.unparse(loop.body[-1])
-                yield f"`{line}` is inside a loop, so that loop never gets to its second turn."
+def _slips_in_the_code(code: ast.AST | None) -> Iterator[str]:
+    """Lines that seldom do what a beginner meant, each with what it does do."""
+    for node in ast.walk(code or ast.Pass()):
+        if isinstance(node, (ast.For, ast.While)):
+            yield from _slips_in_a_loop(node)
+        elif isinstance(node, ast.BoolOp):
+            first, last = node.values[0], node.values[-1]
+            is_len = isinstance(first, ast.Call) and ast.unparse(first.func) == "len"
+            if is_len and isinstance(last, ast.Compare):
+                yield (
+                    f"In `{ast.unparse(node)}`, `{ast.unparse(first)}` is compared with nothing."
+                    " By itself it counts as true unless it is 0."
+                )
+
+
+def _slips_in_a_loop(loop: ast.For | ast.While) -> Iterator[str]:
+    can_go_on = any(isinstance(node, ast.Continue) for node in ast.walk(loop))
+    if isinstance(loop.body[-1], ast.Return) and not can_go_on:
+        line = ast.unparse(loop.body[-1])
+        yield f"`{line}` is inside a loop, so that loop never gets to its second turn."
+    for line, next_line in zip(map(ast.unparse, loop.body), loop.body[1:]):
+        is_a_sum = isinstance(next_line, ast.AugAssign) and next_line is loop.body[-1]
+        if is_a_sum and ast.unparse(next_line).startswith(line.removesuffix("= 0") + "+="):
+            yield f"`{line}` is inside the loop that adds to it, so each turn starts again from 0."
 
 
 def _seen(misses: list[Miss]) -> str:
@@ -128,7 +151,7 @@ def _kind(value: Any) -> str:
 
 
 def _pattern(misses: list[Miss]) -> str:
-    """Something that holds for every wrong answer."""
+    """Something that holds for every wrong answer that was seen."""
     for places in range(1, 5):
         rounded = functools.partial(round, ndigits=places)
         if misses[1:] and all(
@@ -136,11 +159,11 @@ def _pattern(misses: list[Miss]) -> str:
         ):
             return f"Your numbers are the right ones, rounded to {places} places. Do not round."
     if len(misses) > 2 and all(miss.got == misses[0].got for miss in misses):
-        return f"Whenever your answer is wrong, it is {shown(misses[0].got)}."
-    if not all(isinstance(miss.got, numbers.Real) for miss in misses):
+        return f"In the cases tried, each wrong answer is {shown(misses[0].got)}."
+    if len(misses) < 3 or not all(isinstance(miss.got, numbers.Real) for miss in misses):
         return ""
     if all(miss.got > miss.expected for miss in misses):
-        return "Whenever your answer is wrong, it is too high."
+        return "In the cases tried, each wrong answer is too high."
     if all(miss.got < miss.expected for miss in misses):
-        return "Whenever your answer is wrong, it is too low."
+        return "In the cases tried, each wrong answer is too low."
     return ""

@@ -211,7 +211,7 @@ def _answer_text(got: Any, seconds: float) -> str:
     if isinstance(got, BaseException):
         found = errors.students_line(got)
         return f"raised {describe(got, found[0].f_code.co_filename if found else '')}"
-    return "None (is a `return` missing?)" if got is None else shown(got)
+    return shown(got)
 
 
 def _call_text(name: str, args: tuple[Any, ...]) -> str:

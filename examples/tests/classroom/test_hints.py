@@ -126,9 +126,52 @@ def compose(u, v, how):
         return {c: u.get(c, 0) + v.get(c, 0) for c in [*u, *v]}
     new = {c: u[c] * v[c] for c in u if c in v}
 
-# Another input causes an error. Line 2, | ^ is not a power
-def svd_vectors(U, sigma, k, power):
-    return {w: [1 + u[i] * (sigma[i] ^ power) for i in range(k)] for w, u in U.items()}
+# `x = x.append(math.log(1 + c))` keeps only None | on a line by itself
+def flatten(counts):
+    x = []
+    for c in counts:
+        x = x.append(math.log(1 + c))
+    return x
+
+# only its last PN's value | set it to 0 inside the inner loop
+def project(x, M):
+    y = []
+    for M_j in M:
+        for i in M_j:
+            total = 0
+            total += x[i]
+        y.append(total)
+    return y
+
+# `total = 0` is inside the loop that adds to it
+def random_index(row, index, dimensions):
+    for context in row:
+        total = 0
+        total += row[context]
+    return [total] * dimensions
+
+# In `len(a) or len(b) == 0`, `len(a)` is compared with nothing
+def similarity(a, b):
+    if len(a) or len(b) == 0:
+        return 0
+    return len(set(a) & set(b)) / math.sqrt(len(a) * len(b))
+
+# as many parts as you have names | A KC can have any number
+def project(x, M):
+    return [x[a] + x[b] for a, b in M]
+
+# raised ValueError | .items() gives pairs
+def tf_idf(rows):
+    return {word: row for word, row in rows}
+
+# You divide after taking the logarithm
+def ppmi(count, word_total, context_total, total):
+    expected = word_total * context_total / total
+    return math.log(count) / expected if count > expected else 0
+
+# In the cases tried, each wrong answer is too high
+def kl_divergence(P, h):
+    return 7 + P
 
 # You never find a KC in the seen hashes
 def novelty(winners, seen):
@@ -156,9 +199,12 @@ def judged(source):
 @pytest.mark.parametrize("case", WRONG.split("\n# ")[1:], ids=lambda case: case[:30])
 def test_a_wrong_answer_gets_its_true_hint(case):
     words, source = case.split("\n", 1)
-    status, _, hint = judged(source)
+    status, lines, hint = judged(source)
     assert status == "wrong"
     assert all(part in hint for part in words.split(" | ")), hint
+    assert ("raised" in hint) == ("raised" in lines[1]) or "NotImplemented" in hint
+    assert "`return` missing" not in lines[1] and "henever" not in hint
+    assert "dict" not in hint or not source.startswith("def project")
 
 
 def test_a_mistake_is_not_named_if_one_answer_does_not_fit_it():
