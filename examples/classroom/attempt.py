@@ -7,9 +7,11 @@ After it come a string for each step as it begins, a list for each verdict, and 
 
 from __future__ import annotations
 
+import ast
 import contextlib
 import gc
 import json
+import os
 import re
 import sys
 from collections.abc import Callable, Iterator
@@ -20,14 +22,16 @@ if not __package__:  # run by its path
     sys.path.insert(0, str(_file.parents[2]))
     __package__ = ".".join(_file.parts[-3:-1])
 
-from .marking import plan, submission, workspace
+from .marking import confinement, copying, hints, plan, submission
 from .marking.judge import NOT_STARTED, PASSED, WRONG, Judgement, verdict
-from .marking.labs import LABS
+from .marking.labs import LABS, UNIT, exercise_called
+from .marking.marker import Job
 from .marking.rubrics.trials import Exercise
 from .marking.running import Run, missing_module
 from .marking.submission import INSTALL_IPYTHON, Submission
 
 _MEMORY = 600 * 2**20  # bytes. With the marker itself, that fits a container of 768 MB.
+_OURS = ("examples", "fruitfly_examples", "fruitfly")
 
 
 def _judge_work(
@@ -73,6 +77,20 @@ def _notes_on_an_answer(work: Submission, run: Run, name: str, seen: Judgement) 
         yield f"shell lines and installs were skipped, in {cells}"
 
 
+def _notes_on_copying(work: Submission, copy: str, of_the_module: set[str]) -> Iterator[str]:
+    """About the file, and the other files of the student's that it has imported."""
+    nodes = work.nodes()
+    for name, module in list(sys.modules.items()):
+        with contextlib.suppress(Exception):  # a module need not have a file that can be read
+            file = vars(module)["__file__"]
+            if file.startswith(copy) and name.split(".")[0] not in (*_OURS, "student"):
+                nodes += ast.parse(Path(file).read_bytes()).body
+    for source, signs in ("the solutions", set(UNIT.solutions)), ("fruitfly.py", of_the_module):
+        if names := copying.copies(nodes, signs):
+            more = f" and {len(names) - 5} more" if names[5:] else ""
+            yield f"the same code as in {source}: {', '.join(names[:5])}{more}"
+
+
 def _survey(work: Submission) -> dict[str, object]:
     started = [name for lab in LABS.values() for name in lab.names if work.has_started(name)]
     return {"started": started, "notes": work.skipped_cells}
@@ -86,42 +104,51 @@ def _cap_memory() -> None:
             resource.setrlimit(resource.RLIMIT_DATA, (_MEMORY, _MEMORY))
 
 
-def main(
-    path: str, number: str, report: str, lab: str, seconds: str, copy: str, *avoid: str
-) -> None:
-    """`number` is an exercise's number, or several with commas between them.
+def _enter(job: Job) -> list[str]:
+    """From now on, this process reaches only the copy and the libraries. Returns its refusals.
 
-    `copy` is the temporary folder that holds the file, and `avoid` are places not to run.
+    The checker keeps the modules that it has, so a student's own fruitfly.py changes no trial.
     """
-    with open(report, "w", encoding="ascii", buffering=1) as file:
+    hints.catalogue()  # while its file can be read
+    for name in list(sys.modules):
+        if name.split(".")[0] in _OURS:
+            del sys.modules[name]
+    sys.path[:] = [os.path.dirname(job.path), job.copy, *job.libraries]
+    return confinement.confine(os.path.dirname(job.copy), job.libraries)
 
-        def record(entry: object) -> None:
-            print(json.dumps(entry), file=file)
 
-        try:
-            work = submission.read(Path(path))
-        except ValueError as error:
-            return record({"problem": str(error)})
-        except OSError as error:
-            return record({"problem": f"the file cannot be opened: {error.strerror}"})
-        record(_survey(work))
-        exercises = [LABS[int(lab)].exercises[int(k) - 1] for k in number.split(",") if k]
-        if not exercises:
-            return None
-        names = [exercise.name for exercise in exercises]
-        run = Run(work.statements, names, record, float(seconds), avoid)
-        carry_out = submission.runner(work)
-        workspace.enter([str(work.path.parent), copy])
-        carry_out(run)
-        record({"notes": list(_notes_on_the_run(work, run))})
-        for exercise in exercises:
-            judgement = _judge_work(work, run, exercise, record, float(seconds))
-            gc.collect()  # an endless loop may have filled the memory
-            record({"notes": list(_notes_on_an_answer(work, run, exercise.name, judgement))})
-            record(judgement)
+def _attempt(job: Job, record: Callable[[object], None]) -> None:
+    path = Path(job.path)
+    try:
+        if submission.is_notebook(path):
+            submission.cells_of(path)  # its outputs may need more memory than its code will get
+        _cap_memory()
+        work = submission.read(path)
+    except ValueError as error:
+        return record({"problem": str(error)})
+    record(_survey(work))
+    run = Run(work.statements, job.names, record, job.seconds, job.avoid)
+    carry_out, of_the_module = submission.runner(work), copying.signs_of_the_module()
+    refusals = _enter(job)
+    carry_out(run)
+    notes = [*_notes_on_the_run(work, run), *_notes_on_copying(work, job.copy, of_the_module)]
+    record({"notes": notes})
+    for name in job.names:
+        judgement = _judge_work(work, run, exercise_called(name), record, job.seconds)
+        gc.collect()  # an endless loop may have filled the memory
+        record({"notes": list(_notes_on_an_answer(work, run, name, judgement))})
+        if run.problems or judgement.status != PASSED:
+            record({"notes": refusals[:3]})
+        record(judgement)
+
+
+def main(job: Job) -> None:
+    sys.dont_write_bytecode = True
+    sys.path += job.libraries  # the teacher's environment may have named some
+    with open(job.report, "w", encoding="ascii", buffering=1) as report:
+        _attempt(job, lambda entry: print(json.dumps(entry), file=report))
+    os._exit(0)  # without waiting for any thread that the student's code has started
 
 
 if __name__ == "__main__":
-    _cap_memory()
-    sys.dont_write_bytecode = True
-    main(*sys.argv[1:])
+    main(Job(*json.loads(sys.argv[1])))

@@ -6,6 +6,7 @@ import csv
 import itertools
 import json
 import os
+import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -17,24 +18,25 @@ if not __package__:  # run by its path
 
 from ..common.console import Parser, run
 from ..common.writing import check_output, first_bytes, write_whole
-from .marking import downloads, reports, roster
+from .marking import reports, roster
+from .marking.answers import printable
 from .marking.labs import LABS, Lab
 from .marking.limits import SECONDS
-from .marking.marker import Paper, mark_file, mark_student
+from .marking.marker import Paper, mark_file, mark_student, other_unit
 
 HERE = Path(__file__).resolve().parent
 
 
 def _one_file(path: Path, lab: Lab, numbers: list[int], timeout: float) -> bool:
     path.stat()  # a missing file is the user's slip, not the student's
-    paper = mark_file(path, lab, numbers, timeout)
+    paper = mark_file(path, lab, numbers, timeout, roster.one_student(path, lab).belongings)
     if paper.problem:
-        raise ValueError(f"{path}: {paper.problem}")
+        raise ValueError(printable(f"{path}: {paper.problem}"))
     for number, judgement in paper.judgements.items():
-        print(judgement.report(number, lab.exercises[number - 1], asked_for=len(numbers) == 1))
-    print(f"\n{paper.passed} of {len(numbers)} passed in {path}")
+        print(judgement.report(number, lab.exercises[number], asked_for=len(numbers) == 1))
+    print(f"\n{paper.score} in {printable(str(path))}")
     for note in paper.notes:
-        print(f"note: {note}")
+        print(f"note: {printable(note)}")
     if other := paper.other_lab(lab):
         print(f"note: {other}")
     return paper.passed == len(numbers)
@@ -44,14 +46,18 @@ def _folder(folder: Path, lab: Lab, numbers: list[int], timeout: float, out: Pat
     students = roster.students(folder, lab)
     if not any(student.files for student in students):
         problem = f"no .py files in {folder}, and no notebooks, for lab {lab.number}"
-        if any(roster.has_a_zip(student.home) for student in students):
+        if any(roster.UNPACK in student.notes for student in students):
             problem += ": unpack each zip into a folder of the same name, and mark again"
         raise ValueError(problem)
+    files = [path for student in students for path in student.files]
+    strays = [f"{path}: {why}" for path in files if (why := other_unit(path, lab))]
+    if len(strays) > len(files) / 2:
+        raise ValueError(printable(strays[0]))
     if out.exists():
         raise ValueError(f"{out} exists, and may hold your own marks: name another with --csv")
 
     def mark_one(student: roster.Student) -> Paper:
-        return mark_student(student.home, student.files, lab, numbers, timeout)
+        return mark_student(student, lab, numbers, timeout)
 
     everyone = True
     with open(out, "w", encoding="utf-8-sig", errors="backslashreplace", newline="") as file:
@@ -65,8 +71,8 @@ def _folder(folder: Path, lab: Lab, numbers: list[int], timeout: float, out: Pat
                 name = paper.path.relative_to(folder).as_posix()
                 table.writerow(reports.csv_row(name, paper))
                 letter = reports.feedback(name, paper, lab).encode("utf-8", "backslashreplace")
-                _unused(letters / _who(student.home, folder), ".txt").write_bytes(letter)
-                print(f"{name}: {paper.passed} of {len(numbers)}", flush=True)
+                _unused(letters / _who(student, folder), ".txt").write_bytes(letter)
+                print(f"{printable(name)}: {paper.score.removesuffix(' passed')}", flush=True)
                 everyone &= paper.passed == len(numbers)
         finally:
             workers.shutdown(cancel_futures=True)
@@ -75,11 +81,9 @@ def _folder(folder: Path, lab: Lab, numbers: list[int], timeout: float, out: Pat
     return everyone
 
 
-def _who(home: Path, folder: Path) -> str:
+def _who(student: roster.Student, folder: Path) -> str:
     """The name of a student's feedback file."""
-    parts = list(home.relative_to(folder).parts) or [folder.resolve().name]
-    name = downloads.handed_in(home)[home]
-    return "-".join([*parts[:-1], name.student if name.system else parts[-1]])
+    return printable("-".join([*student.home.relative_to(folder).parts[:-1], student.name]))
 
 
 def _unused(path: Path, suffix: str = "") -> Path:
@@ -93,11 +97,23 @@ def _gradescope(path: Path, lab: Lab, numbers: list[int], timeout: float, out: P
     path.stat()
     check_output(out, "an earlier result", lambda p: b'"score"' in first_bytes(p)[:20], [path])
     student = roster.one_student(path, lab)
-    paper = mark_student(student.home, student.files, lab, numbers, timeout)
+    paper = mark_student(student, lab, numbers, timeout)
     results = reports.gradescope(paper.path.name, paper, lab)
     with write_whole(out) as file:
         json.dump(results, file, indent=2)
-    print(f"{paper.passed} of {len(numbers)} passed; wrote {out}")
+    print(f"{paper.score}; wrote {out}")
+
+
+def _with_its_own_marker(unit: Path, path: Path, argv: list[str]) -> int:
+    """A handout carries the cases that its students saw, and the code that goes with them."""
+    if not (unit / "fruitfly_examples/classroom/marking/rubrics/unit.json").is_file():
+        raise ValueError(f"{unit} holds no unit: name a folder that the command handout wrote")
+    if unit.resolve().is_relative_to(path.resolve()):
+        raise ValueError(f"a student may have changed {unit}: name your own copy, outside {path}")
+    parser = Parser()
+    parser.add_argument("--unit")
+    _, others = parser.parse_known_args(argv)
+    return subprocess.call([sys.executable, str(unit / "check.py"), *others])
 
 
 def main(argv: list[str] | None = None, home: Path = HERE, prog: str | None = None) -> int:
@@ -107,19 +123,23 @@ def main(argv: list[str] | None = None, home: Path = HERE, prog: str | None = No
     what = "a .py file, a notebook, or a folder of submissions (the lab's exercises file)"
     add("path", nargs="?", type=Path, metavar="FILE", help=what)
     add("--lab", type=int, choices=LABS, default=1, help="which lab (1)")
+    add("--unit", type=Path, metavar="DIR", help="the handout to mark against, if you changed it")
     add("--only", type=int, metavar="N", help="just this exercise")
     add("--csv", type=Path, metavar="OUT", help="where a folder's marks go (marks.csv)")
     add("--gradescope", type=Path, metavar="OUT", help="write one student's results.json")
     each = f"for each exercise ({SECONDS}, as in a notebook's check)"
     add("--timeout", type=float, default=SECONDS, metavar="SECONDS", help=each)
+    argv = sys.argv[1:] if argv is None else argv
     args = parser.parse_args(argv)
     lab = LABS[args.lab]
-    path, numbers = args.path or home / lab.file, list(range(1, len(lab.exercises) + 1))
+    path, numbers = args.path or home / lab.file, list(lab.exercises)
+    if args.unit:
+        return _with_its_own_marker(args.unit, path, [*argv, *[str(path)] * (not args.path)])
     if not 0 < args.timeout <= 3600:
         parser.error("--timeout must be between 0 and 3600")
     if args.only is not None:
         if args.only not in numbers:
-            parser.error(f"--only must be from 1 to {len(numbers)} in lab {lab.number}")
+            parser.error(f"lab {lab.number} has the exercises {', '.join(map(str, numbers))}")
         numbers = [args.only]
     if args.csv and (args.gradescope or not path.is_dir()):
         parser.error("--csv goes with a folder of submissions")

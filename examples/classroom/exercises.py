@@ -1,4 +1,4 @@
-"""Build the fly: 14 exercises. You need only Python.
+"""Lab 1: build the fly. You need only Python.
 
 Replace each `raise NotImplementedError` with your answer. Where it says "find the
 bug", mend the code that is there. Then, in this file's folder:
@@ -14,6 +14,8 @@ from __future__ import annotations
 import math
 import random
 from fractions import Fraction
+
+# Unit eab8de44. Keep this line: it tells the marker which exercises you got.
 
 
 def window_counts(tokens: list[str], window: int) -> dict[str, dict[str, int]]:

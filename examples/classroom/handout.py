@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import argparse
+import functools
 import os
 import posixpath
 import re
@@ -13,12 +15,11 @@ import fruitfly
 
 from ..common.console import Parser, note
 from ..common.corpus import language_reference, read_text
-from . import lessons, workbench
+from . import lessons, units, workbench
 from .explorer.explorer_page import single_file
 from .lessons import HERE
-from .make_exercises import student_copy
 from .marking import kit
-from .marking.labs import LABS
+from .marking.labs import OUR_EXERCISES, UNIT, labs_of
 
 # Where a link to each file of the project leads in the handout.
 _LINKS = {
@@ -47,9 +48,12 @@ The text is the words of Python's manual, © Python Software Foundation, under t
 """
 
 
-def files(text: str | None = None) -> dict[str, str]:
+def files(text: str | None = None, material: units.Material | None = None) -> dict[str, str]:
     """Each file's content, by its path in the handout. Without a text, lab 2 reads the manual."""
-    questions = lessons.QUESTION.findall(_read(HERE / "pages/lab2.md"))
+    material = material or units.build()
+    labs = labs_of(material.unit)
+    lab2 = "".join(lessons.sections(labs[2]))
+    questions = lessons.QUESTION.findall(lab2)
     made = {
         "README.md": _read(HERE / "pages/students.md") + ("" if text else _MANUAL_CREDIT),
         "LICENSE": _licence(),
@@ -57,17 +61,18 @@ def files(text: str | None = None) -> dict[str, str]:
         **_page_and_notebook("tutorial", _with_the_class_text(lessons.tutorial_text())),
         **_page_and_notebook("why", _read(HERE.parent / "relatives/why.md"), "examples/relatives"),
         "readings.md": _for_the_handout(_read(HERE.parent / "readings.md"), "examples"),
-        "lab2.md": _read(HERE / "pages/lab2.md"),
+        "lab2.md": lab2,
         "answers2.md": "# Lab 2: my answers\n\n" + "".join(f"{q}\n\n\n\n" for q in questions),
         "text.txt": text or " ".join(language_reference()),  # the manual varies with the Python
         "explorer.html": single_file(),
         "check.py": _LAUNCHER.format(name="check"),
         "look.py": _LAUNCHER.format(name="look"),
+        f"{kit.PACKAGE}/classroom/marking/rubrics/unit.json": material.record(),
     }
-    for lab in LABS.values():
-        made[lab.file] = student_copy(lab.file.replace("exercises", "solutions"))
+    for lab in labs.values():
+        made[lab.file] = material.exercises[lab.number]
         made[f"lab{lab.number}.ipynb"] = lessons.notebook(lessons.lab_cells(lab, made[lab.file]))
-    return {**made, **{name: _read(path) for name, path in kit.files().items()}}
+    return {**{name: _read(path) for name, path in kit.files().items()}, **made}
 
 
 def _page_and_notebook(name: str, markdown: str, folder: str = "") -> dict[str, str]:
@@ -134,12 +139,31 @@ def teachers_text(path: str, encoding: str) -> str:
     return "".join(blocks)
 
 
+def _numbers(text: str, last: int) -> list[int]:
+    """A list of exercises, as a teacher types it.
+
+    >>> _numbers("1-3,9", last=14)
+    [1, 2, 3, 9]
+    """
+    numbers: list[int] = []
+    for part in text.split(","):
+        found = re.fullmatch(r"(\d{1,3})(?:[-–](\d{1,3}))?", part.strip())
+        if not found or not 1 <= int(found[1]) <= int(found[2] or found[1]) <= last:
+            raise argparse.ArgumentTypeError(f"give numbers from 1 to {last}, such as 1-7,9")
+        numbers += range(int(found[1]), int(found[2] or found[1]) + 1)
+    return numbers
+
+
 def main(argv: list[str] | None = None, prog: str | None = None) -> int:
     parser = Parser(prog=prog, description=__doc__)
     add = parser.add_argument
     add("folder", type=Path, metavar="DIR", help="a new folder; the zip is DIR.zip")
     add("--text", metavar="FILE", help="lab 2's text, such as a novel (Python's manual)")
     add("--encoding", default="utf-8", metavar="NAME", help="of that text (utf-8)")
+    for lab, ours in OUR_EXERCISES.items():
+        numbers = functools.partial(_numbers, last=len(ours))
+        add(f"--lab{lab}", type=numbers, metavar="LIST", help="keep only these, as in 1-7,9")
+        add(f"--add{lab}", type=Path, metavar="FILE", help=f"your own exercises for lab {lab}")
     args = parser.parse_args(argv)
     folder = Path(os.path.abspath(args.folder))
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
@@ -147,7 +171,8 @@ def main(argv: list[str] | None = None, prog: str | None = None) -> int:
     zip_path = folder.with_name(f"{folder.name}.zip")
     if zip_path.exists():
         raise ValueError(f"{zip_path} exists: remove it, or name another folder")
-    made = files(teachers_text(args.text, args.encoding) if args.text else None)
+    material = units.build({1: args.lab1, 2: args.lab2}, {1: args.add1, 2: args.add2})
+    made = files(teachers_text(args.text, args.encoding) if args.text else None, material)
     for name, content in made.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(content.encode("utf-8"))
@@ -155,4 +180,6 @@ def main(argv: list[str] | None = None, prog: str | None = None) -> int:
         for name in made:
             archive.write(folder / name, f"{folder.name}/{name}")
     print(f"wrote {folder} and {zip_path}")
+    if material.unit.name != UNIT.name:
+        print(f"keep the folder, and mark with --unit {args.folder}")
     return 0

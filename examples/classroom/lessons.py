@@ -6,6 +6,7 @@ import ast
 import doctest
 import json
 import re
+from collections.abc import Collection
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -14,6 +15,9 @@ from .marking.labs import Lab
 HERE = Path(__file__).resolve().parent
 QUESTION = re.compile(r"(?m)^\*\*Question \d+\.\*\*.*$")
 _CHECK = re.compile(r"(?:if )?check\((\w+)\)")
+_CHECKING_CELL = re.compile(rf"(?ms)^```python\n{_CHECK.pattern}.*?^```\n+")
+_IMPORTS = (ast.Import, ast.ImportFrom)
+_DEFINITIONS = (ast.FunctionDef, ast.ClassDef, ast.Assign, ast.AnnAssign)
 
 _FIRST_WORDS = """Run the next cell first. In a hosted notebook such as Colab, upload the handout's
 zip file before you do (in Colab, with the folder icon on the left)."""
@@ -78,16 +82,28 @@ def tutorial_text() -> str:
     raise ValueError(f"tutorial.md is neither in {HERE.parent} nor above it: install again")
 
 
-def lesson_cells(lab: Lab) -> list[Cell]:
-    """The lab's page, without the exercises themselves."""
-    return _split((HERE / lab.lesson).read_text(encoding="utf-8"), "python")
+def sections(lab: Lab) -> list[str]:
+    """The lab's page, with a check for each of its exercises and for no other."""
+    page = (HERE / f"pages/lab{lab.number}.md").read_text(encoding="utf-8")
+    *body, ending = re.split(r"(?m)^(?=## )", page)
+    kept = []
+    for section in body:
+        checks = set(_CHECKING_CELL.findall(section))
+        if not checks or checks & set(lab.names):
+            kept.append(_CHECKING_CELL.sub(lambda cell: cell[0] * (cell[1] in lab.names), section))
+    for number, exercise in lab.exercises.items():
+        if exercise.name not in _CHECKING_CELL.findall(page):
+            kept.append(
+                f"## {number}. `{exercise.name}`\n\n```python\ncheck({exercise.name})\n```\n\n"
+            )
+    return [*kept, ending]
 
 
 def lab_cells(lab: Lab, exercises: str) -> list[Cell]:
     """The lab's page, with each function of `exercises` put before its check."""
-    imports, functions = _parts(exercises, lab)
-    introduction, *rest = lesson_cells(lab)
-    cells = [introduction, *_first_cells(f"{imports}\n\n{_LAB_IMPORTS[lab.number]}")]
+    imports, functions = parts(exercises, lab.names)
+    introduction, *rest = split("".join(sections(lab)))
+    cells = [introduction, *_first_cells(f"{imports}\n\n{_LAB_IMPORTS[lab.number]}\n\n{lab.stamp}")]
     for cell in rest:
         if cell.checks:
             cells.append(Cell("code", functions[cell.checks]))
@@ -104,7 +120,7 @@ def tutorial_cells(text: str) -> list[Cell]:
     """A cell ends with each example that prints something, since a cell shows one value."""
     for pattern, replacement in _FOR_A_NOTEBOOK.items():
         text = re.sub(pattern, replacement, text)
-    introduction, *rest = _split(text, "pycon")
+    introduction, *rest = split(text, "pycon")
     cells = [introduction, *_first_cells(f"{_TOOLS}show, show_figure")]
     for cell in rest:
         if cell.kind == "markdown":
@@ -124,23 +140,33 @@ def _first_cells(imports: str) -> list[Cell]:
     return [Cell("markdown", _FIRST_WORDS), Cell("code", f"{_FIND_HANDOUT}\n{imports}")]
 
 
-def _split(text: str, language: str) -> list[Cell]:
-    parts = re.split(rf"(?ms)^```{language}\n(.*?)^```$", text)
-    cells = [Cell("code" if k % 2 else "markdown", part.strip()) for k, part in enumerate(parts)]
+def split(text: str, language: str = "python") -> list[Cell]:
+    texts = re.split(rf"(?ms)^```{language}\n(.*?)^```$", text)
+    cells = [Cell("code" if k % 2 else "markdown", part.strip()) for k, part in enumerate(texts)]
     return [cell for cell in cells if cell.source]
 
 
-def _parts(exercises: str, lab: Lab) -> tuple[str, dict[str, str]]:
-    """A file's imports, and each exercise's source with any helper that stands before it."""
+def pieces(source: str) -> list[tuple[ast.stmt, str]]:
+    """A file's imports and definitions, each with its text. Nothing else is handed out."""
+    lines = source.split("\n")
+    found: list[tuple[ast.stmt, str]] = []
+    for node in ast.parse(source).body:
+        if isinstance(node, _IMPORTS + _DEFINITIONS):
+            first = min(part.lineno for part in [node, *getattr(node, "decorator_list", [])])
+            found.append((node, "\n".join(lines[first - 1 : node.end_lineno])))
+    return found
+
+
+def parts(source: str, names: Collection[str]) -> tuple[str, dict[str, str]]:
+    """A file's imports, and each of these functions with any helper that stands before it."""
     imports, functions, waiting = [], {}, []
-    for node in ast.parse(exercises).body:
-        source = ast.get_source_segment(exercises, node) or ""
-        if isinstance(node, (ast.Import, ast.ImportFrom)) and "__future__" not in source:
-            imports.append(source)
-        elif isinstance(node, ast.FunctionDef):
-            waiting.append(source)
-            if node.name in lab.names:
-                functions[node.name], waiting = "\n\n\n".join(waiting), []
+    for node, text in pieces(source):
+        if not isinstance(node, _IMPORTS):
+            waiting.append(text)
+        elif "__future__" not in text and text not in imports:
+            imports.append(text)
+        if isinstance(node, ast.FunctionDef) and node.name in names:
+            functions[node.name], waiting = "\n\n\n".join(waiting), []
     return "\n".join(imports), functions
 
 

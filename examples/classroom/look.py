@@ -20,7 +20,7 @@ if not __package__:  # run by its path
 from ..common.console import Parser, note, run
 from ..common.writing import check_output, first_bytes, write_whole
 from . import notebook, workbench
-from .lessons import HERE, Cell, lesson_cells
+from .lessons import HERE, Cell, sections, split
 from .marking import submission
 from .marking.labs import LABS
 
@@ -74,17 +74,12 @@ def _page(functions: dict[str, Any], text: workbench.Text, word: str, only: int 
 
 def _chosen_cells(only: int | None) -> list[Cell]:
     """The first cell of code, which every section needs, and the sections asked for."""
-    chosen, section = [], 0
-    for cell in lesson_cells(_LAB):
-        pieces = (
-            re.split(r"(?m)^(?=## )", cell.source) if cell.kind == "markdown" else [cell.source]
-        )
-        for piece in pieces:
-            section += piece.startswith("## ")
-            is_wanted = section == only or (only is None and section <= len(_LAB.exercises))
-            if is_wanted or (cell.kind == "code" and "load_text" in piece):
-                chosen.append(Cell(cell.kind, piece.strip()))
-    return chosen
+    first, *exercises, _ = map(split, sections(_LAB))
+    if only is None:
+        return [cell for section in [first, *exercises] for cell in section]
+    name = _LAB.exercises[only].name
+    [asked] = [section for section in exercises if any(cell.checks == name for cell in section)]
+    return [cell for cell in first if "load_text" in cell.source and cell.kind == "code"] + asked
 
 
 def _as_html(paragraph: str) -> str:
@@ -102,7 +97,7 @@ def _as_html(paragraph: str) -> str:
 def main(argv: list[str] | None = None, home: Path = HERE, prog: str | None = None) -> int:
     """`home` is the folder with the answers, if no file is named."""
     parser = Parser(prog=prog, description=__doc__)
-    add, numbers = parser.add_argument, range(1, len(_LAB.exercises) + 1)
+    add, numbers = parser.add_argument, list(_LAB.exercises)
     add("path", nargs="?", type=Path, default=home / _LAB.file, metavar="FILE", help=_LAB.file)
     add("--only", type=int, choices=numbers, metavar="N", help="just this exercise")
     add("--word", help="the word to follow (the most frequent content word)")

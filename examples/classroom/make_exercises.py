@@ -1,8 +1,7 @@
-"""Write the files that are made from others: exercises.py and marking/rubrics/mistakes.json."""
+"""Write the files that are made from others: exercises.py, and the rubrics' .json files."""
 
 from __future__ import annotations
 
-import re
 import sys
 from pathlib import Path
 
@@ -11,15 +10,18 @@ if not __package__:  # run by its path
     sys.path.insert(0, str(_file.parents[2]))
     __package__ = ".".join(_file.parts[-3:-1])
 
+from ..common.console import run
+from . import units
+from .marking.labs import UNIT_FILE
 from .marking.rubrics import catalogue
 
 
-def student_copy(solutions: str = "solutions.py") -> str:
-    text = Path(__file__).with_name(solutions).read_text(encoding="ascii")
-    text = re.sub(r"(?s)# BEGIN SOLUTION.*?# END SOLUTION", "raise NotImplementedError", text)
-    return re.sub(r"(?m)^( *).*  # WRONG: (.*)$", r"\1\2", text)
+def main() -> None:
+    material = units.build()
+    Path(__file__).with_name("exercises.py").write_bytes(material.exercises[1].encode())
+    UNIT_FILE.write_bytes(material.record().encode())
+    catalogue.write()
 
 
 if __name__ == "__main__":
-    Path(__file__).with_name("exercises.py").write_bytes(student_copy().encode("ascii"))
-    catalogue.write()
+    sys.exit(run(main))

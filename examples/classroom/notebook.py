@@ -17,7 +17,7 @@ from .drawing import charts, fly_pictures
 from .drawing.charts import Picture
 from .marking import limits
 from .marking.judge import PASSED, WRONG, Judgement, verdict
-from .marking.labs import LABS, exercise_called, lab_of
+from .marking.labs import LABS, find
 from .workbench import as_rows, cosine, require
 
 _NOT_RUN = "not run"
@@ -49,10 +49,11 @@ def check(function: Callable[..., Any]) -> Outcome:
     if not callable(function):
         raise TypeError("give check the function itself, as in check(flatten), and not its answer")
     name = getattr(function, "__name__", repr(function))
-    exercise = exercise_called(name)
+    lab, number = find(name)
+    exercise = lab.exercises[number]
     judgement = _cell_did_not_run(name) or verdict(function, exercise, limits.SECONDS)
     # A bug to find comes with its failing case. An empty function needs no hint yet.
-    print(judgement.report(lab_of(name).names.index(name) + 1, exercise, bool(judgement.lines)))
+    print(judgement.report(number, exercise, bool(judgement.lines)))
     return Outcome(judgement.status == PASSED)
 
 
@@ -61,7 +62,7 @@ def check_all(functions: Mapping[str, Any], lab: int = 1) -> Outcome:
     if lab not in LABS:
         raise ValueError(f"lab must be 1 or 2, not {lab!r}")
     statuses = []
-    for number, exercise in enumerate(LABS[lab].exercises, 1):
+    for number, exercise in LABS[lab].exercises.items():
         judgement = _cell_did_not_run(exercise.name)
         if not judgement and exercise.name in functions:
             judgement = verdict(functions[exercise.name], exercise, limits.SECONDS)

@@ -17,8 +17,8 @@ import fruitfly
 
 from ..common.console import Parser, run
 from .lessons import HERE, Cell, lab_cells, notebook
-from .make_exercises import student_copy
 from .marking.labs import LABS
+from .marking.rubrics import catalogue
 
 _JUPYTER_CELLS = ["!pip install numpy\n%matplotlib inline", "%%bash\nls -l", "%time flatten([1])"]
 
@@ -37,7 +37,9 @@ def _zipped(content: bytes) -> bytes:
 
 def kinds() -> dict[str, dict[str, bytes]]:
     """Each kind of submission, and its files. A path goes after the student's name."""
-    solved, blank = (HERE / "solutions.py").read_bytes(), student_copy().encode()
+    answers = [right for name, right, _ in catalogue.read() if name in LABS[1].names]
+    solved = "\n\n\n".join(["import math", *answers, ""]).encode()
+    blank = (HERE / "exercises.py").read_bytes()
     solved_notebook = _notebook(solved.decode())
     module = {"/fruitfly.py": Path(fruitfly.__file__).read_bytes()}
     clone = {**module, "/.git/HEAD": b"ref: refs/heads/main\n"}
@@ -65,7 +67,7 @@ def kinds() -> dict[str, dict[str, bytes]]:
         },
         "two-versions": {"/exercises.py": one_right, "/exercises (1).py": solved},
         "notepad": {"/exercises.py.txt": b"\xef\xbb\xbf" + b"\r\n".join(solved.splitlines())},
-        "capitals": {".PY": solved, ".pdf": b"%PDF-1.4"},
+        "copied": {".PY": (HERE / "solutions.py").read_bytes(), ".pdf": b"%PDF-1.4"},
         "magics": {".ipynb": _notebook(solved.decode(), *_JUPYTER_CELLS)},
         "broken-cell": {".ipynb": solved_notebook.replace(b"def flatten(", b"def flatten((")},
         "half-a-notebook": {".ipynb": solved_notebook[:5000]},

@@ -1,4 +1,4 @@
-"""Build the fly: 14 exercises. You need only Python.
+"""Lab 1: build the fly. You need only Python.
 
 Replace each `raise NotImplementedError` with your answer. Where it says "find the
 bug", mend the code that is there. Then, in this file's folder:

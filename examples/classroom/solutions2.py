@@ -1,4 +1,4 @@
-"""What is a context? 11 exercises. You need only Python.
+"""Lab 2: what is a context? You need only Python.
 
 Read lab2.md as you go. Replace each `raise NotImplementedError` with your answer, and
 leave your arguments as they came. Then, in this file's folder:

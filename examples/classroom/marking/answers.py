@@ -8,11 +8,14 @@ import hashlib
 import io
 import numbers
 import random
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from .limits import Limit
 from .rubrics.trials import WRONG_SHAPE, Exercise
+
+_CONTROL = re.compile(r"[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
 
 class Answer(NamedTuple):
@@ -47,21 +50,23 @@ def _summary(got: Any, args: tuple[Any, ...], exercise: Exercise) -> str:
     with contextlib.suppress(*WRONG_SHAPE, RecursionError):
         got = exercise.essence(got, *args)
     try:
-        return _spelt(got)
+        return spelt(got)
     except (OverflowError, RecursionError):
         return "too large"
 
 
-def _spelt(value: Any) -> str:
+def spelt(value: Any) -> str:
     """One spelling for 1 and 1.0, for a list and a tuple, and for a dict in any order."""
     if isinstance(value, (int, float, numbers.Real)):
         # Halves and quarters are common answers. The shift keeps them from a rounding boundary.
         return f"{float(value) + 0.0000123:.4f}"
     if isinstance(value, Mapping):
-        return str(sorted(f"{_spelt(key)}: {_spelt(inner)}" for key, inner in value.items()))
+        return str(sorted(f"{spelt(key)}: {spelt(inner)}" for key, inner in value.items()))
+    if isinstance(value, set):
+        value = sorted(value, key=spelt)
     if isinstance(value, Iterable) and not isinstance(value, str):
         with contextlib.suppress(TypeError):  # as from an array that holds a single number
-            return f"({', '.join(map(_spelt, value))})"
+            return f"({', '.join(map(spelt, value))})"
     return value if isinstance(value, str) else type(value).__name__
 
 
@@ -69,6 +74,15 @@ def shown(value: Any, longest: int = 200) -> str:
     """A value as the student sees it."""
     text = "rng" if isinstance(value, random.Random) else repr(_plain(value))
     return text if len(text) <= longest else f"{text[:longest]}..."
+
+
+def printable(text: str) -> str:
+    r"""Without the characters that a terminal would obey, or that turn a line round.
+
+    >>> print(printable("\x1b[2J"))
+    \x1b[2J
+    """
+    return _CONTROL.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
 def _plain(value: Any, depth: int = 2) -> Any:

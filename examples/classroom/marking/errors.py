@@ -73,6 +73,8 @@ _MEANINGS = {
     " use .get, or make its entry before you add to it.",
     r"changed size during iteration": "It adds or removes keys while it loops over the same dict"
     " or set. Build a new one.",
+    r"a submission may not": "While it is marked, your code can use only the files that you hand"
+    " in and those of the handout.",
     r"^RecursionError": "The function calls itself without end.",
     r"^(EOFError|StdinNotImplementedError)": "It asks for input. Use the function's arguments.",
     r"^TypeError: (\S+)\(\) (takes|missing|got)": r"The arguments do not fit what \1 takes.",

@@ -20,7 +20,7 @@ _CANNOT_TELL = "Your answer differs from the expected one, and the checker canno
 
 
 @functools.cache
-def _catalogue() -> dict[str, dict[str, str]]:
+def catalogue() -> dict[str, dict[str, str]]:
     """For each exercise and each hint, the digests that get it. catalogue.py makes this file."""
     known: dict[str, dict[str, str]] = json.loads(DIGESTS.read_bytes())
     return known
@@ -32,8 +32,8 @@ def general_advice(exercise: Exercise) -> str:
 
 def _known_mistake(exercise: Exercise, key: str) -> str:
     """The mistake, or the two, that give all of these answers. Empty if there is none."""
-    catalogue = _catalogue().get(exercise.name, {})
-    hints = [hint for hint, digests in catalogue.items() if key in digests.split()]
+    mistakes = catalogue().get(exercise.name, {})
+    hints = [hint for hint, digests in mistakes.items() if key in digests.split()]
     if len(hints) == 2:
         return f"Two things are wrong. (1) {hints[0]} (2) {hints[1]}"
     return hints[0] if hints else ""
@@ -81,7 +81,7 @@ def _stored_nones(code: ast.AST | None) -> Iterator[str]:
             if method in _RETURN_NONE:
                 yield (
                     f"`{ast.unparse(node)}` keeps only None: .{method}() makes its change in place,"
-                    f" and gives nothing back. Write `{ast.unparse(node.value)}` on a line by itself."
+                    f" and gives nothing back. Put `{ast.unparse(node.value)}` on its own line."
                 )
 
 

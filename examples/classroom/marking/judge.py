@@ -4,21 +4,17 @@ from __future__ import annotations
 
 import ast
 import inspect
-import re
 import textwrap
 import traceback
-import zlib
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from . import errors, hints
-from .answers import Answer, ask, shown
+from . import copying, errors, hints
+from .answers import Answer, ask, printable, shown
 from .limits import Limit
 from .rubrics.trials import WRONG_SHAPE, Exercise, Miss, Trial, close
 
 PASSED, NOT_STARTED, WRONG = "passed", "not started", "wrong"
-# The find-the-bug exercises as they are handed out, so that solutions.py need not be there.
-AS_GIVEN = {"most_divergent": "526a7690", "disconnect": "20595ac0"}
 
 LOOP_HINT = "Look at each loop. Does every turn bring it nearer to its end?"
 _CHANGED_HINT = (
@@ -29,7 +25,11 @@ _UNSTEADY_HINT = (
     "A second call with the same input gave another answer. Does the function add to a list, a dict"
     " or a total that is made outside it, or as a default argument? Make it anew in each call."
 )
-BORROWED = "this is the function from fruitfly.py, which an import has put in the place of yours"
+BORROWED = "from the handout does the work"
+_BORROWED_HINT = (
+    "The mark is for code of your own. Write the steps yourself, and keep any comparison with the"
+    " module outside your function. If `import *` has replaced your function, delete that line."
+)
 
 
 class Judgement(NamedTuple):
@@ -47,22 +47,23 @@ class Judgement(NamedTuple):
                 f"hint:     {self.hint or hints.general_advice(exercise)}",
             ]
         heading = f"{number:2}. {exercise.name + ' ':20}{self.status}"
-        return "\n      ".join([heading, *lines])
+        parts = "\n".join([heading, *lines]).split("\n")
+        return "\n      ".join(map(printable, parts))
 
 
 def no_answer(seconds: float) -> str:
     return f"no answer after {seconds:g} s: is there an endless loop?"
 
 
-def fingerprint(tree: ast.Module, name: str) -> str:
-    """A digest of a function's code, whatever its docstring, comments and layout."""
-    found = [node for node in tree.body if isinstance(node, ast.FunctionDef) and node.name == name]
-    code = "".join(ast.unparse(statement) for node in found for statement in node.body[1:])
-    return f"{zlib.crc32(re.sub(r'[ ()]', '', code).encode()):08x}"
+def is_untouched(function: ast.AST | None, exercise: Exercise) -> bool:
+    """Whether it is the code that the exercise came with, such as a bug to find."""
+    if not (exercise.as_given and isinstance(function, ast.FunctionDef)):
+        return False
+    return copying.fingerprint(function) == exercise.as_given
 
 
-def bug_is_untouched(tree: ast.Module, name: str) -> bool:
-    return name in AS_GIVEN and fingerprint(tree, name) == AS_GIVEN[name]
+def _borrowed(name: str) -> Judgement:
+    return Judgement(WRONG, [f"yours:    `{name}` {BORROWED}"], _BORROWED_HINT)
 
 
 def describe(error: BaseException, filename: str) -> str:
@@ -90,15 +91,13 @@ def verdict(
 ) -> Judgement:
     """The verdict on a student's own work. A notebook's check and the marker both ask here."""
     if getattr(function, "__module__", None) == "fruitfly":
-        hint = "Write `import fruitfly as ff`, which leaves your own functions alone."
-        return Judgement(WRONG, [f"yours:    {BORROWED}"], hint)
+        return _borrowed(exercise.name)
     if not callable(function):
         hint = (
             f"A later line has given the name {exercise.name} to a value. Use another name there."
         )
         return Judgement(WRONG, [f"yours:    {shown(function)}, which is not a function"], hint)
-    code = _code_of(function)
-    untouched = code is not None and bug_is_untouched(ast.Module([code], []), exercise.name)
+    untouched = is_untouched(_code_of(function), exercise)
     return judge(function, exercise, seconds, untouched, doing)
 
 
@@ -126,6 +125,9 @@ def judge(
 
     for trial in exercise.trials():
         answer = call(trial.args)
+        if not exercise.may_use_the_module and (helper := copying.borrowed(limit.called)):
+            return _borrowed(helper)
+        limit.called.clear()
         got, is_right = answer.got, _accepted(trial, answer.got)
         if is_right and not (exercise.keeps_input and _has_changed(trial, answer)):
             continue

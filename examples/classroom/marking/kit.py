@@ -18,6 +18,7 @@ _PROGRAMS += ["classroom/attempt.py"]  # which check.py starts
 _PROGRAMS += ["relatives/measures.py", "relatives/search.py"]  # for why.md
 DATA = [
     "classroom/marking/rubrics/mistakes.json",
+    "classroom/marking/rubrics/unit.json",
     "classroom/pages/lab2.md",
     "classroom/pages/layers.svg",
     "classroom/pages/divergence.svg",

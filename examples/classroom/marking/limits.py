@@ -55,6 +55,7 @@ class Limit:
 
     def __init__(self, seconds: float) -> None:
         self.exceeded: TimeoutError | MemoryError | None = None
+        self.called: dict[CodeType, str] = {}  # each function that ran, and its module's name
         self._seconds_left = seconds
         self._stopped_frame: FrameType | None = None
         self._is_measuring = False
@@ -76,9 +77,11 @@ class Limit:
         return isinstance(error, _Stop)
 
     def _on_call(self, frame: FrameType, event: str, argument: object) -> Any:
-        if not is_students(frame.f_code.co_filename):
+        code = frame.f_code
+        self.called[code] = str(frame.f_globals.get("__name__"))
+        if not is_students(code.co_filename):
             return None
-        frame.f_trace_opcodes = _jumps_on_the_spot(frame.f_code)
+        frame.f_trace_opcodes = _jumps_on_the_spot(code)
         return self._on_line
 
     def _on_line(self, frame: FrameType, event: str, argument: object) -> Any:

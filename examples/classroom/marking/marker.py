@@ -13,11 +13,15 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from . import roster, workspace
+from . import confinement, workspace
 from .judge import BORROWED, LOOP_HINT, NOT_STARTED, PASSED, WRONG, Judgement, no_answer
-from .labs import Lab, lab_of
+from .labs import Lab, find
+from .roster import Student
 from .running import OUTSIDE, did_not_finish
+from .workspace import Belongings
 
+NOT_MARKED = "not marked"
+_MOST_MEGABYTES = 200  # of the file that is marked
 _ATTEMPT = Path(__file__).resolve().parents[1] / "attempt.py"
 _TO_START = 60  # seconds for a process to start and read the file, on a busy machine
 _GRACE = 3  # seconds for it to report its own endless loop
@@ -27,6 +31,18 @@ _NOT_WHOLE = (
     f"only {workspace.MOST_FILES:,} files and {workspace.MOST_MEGABYTES} MB of this folder were"
     " copied for the run, so a file that it needs may have been left out"
 )
+
+
+class Job(NamedTuple):
+    """What attempt.py is to do."""
+
+    path: str
+    copy: str  # the folder with the student's files, which holds `path`
+    report: str
+    names: list[str]  # of the exercises
+    seconds: float
+    avoid: list[str]  # places that stopped an earlier attempt
+    libraries: list[str]
 
 
 class Paper(NamedTuple):
@@ -42,23 +58,49 @@ class Paper(NamedTuple):
     def passed(self) -> int:
         return sum(judgement.status == PASSED for judgement in self.judgements.values())
 
+    @property
+    def is_marked(self) -> bool:
+        return all(judgement.status != NOT_MARKED for judgement in self.judgements.values())
+
+    @property
+    def score(self) -> str:
+        return f"{self.passed} of {len(self.judgements)} passed" if self.is_marked else NOT_MARKED
+
     def other_lab(self, lab: Lab) -> str | None:
         """What to say if all the work in this file is on another lab."""
-        labs = {lab_of(name).number for name in self.started}
+        labs = {find(name)[0].number for name in self.started}
         if not labs or lab.number in labs:
             return None
         return f"this is work on lab {min(labs)}: check it with --lab {min(labs)}"
 
 
+def other_unit(path: Path, lab: Lab) -> str | None:
+    """What to say if the file comes from a handout with other exercises."""
+    try:
+        unit = None if _is_too_large(path) else lab.other_unit(path.read_bytes())
+    except OSError:  # the attempt to mark it will say so
+        return None
+    advice = "name the folder of that handout with --unit"
+    return unit and f"this is work on unit {unit}, and the marker has unit {lab.unit}: {advice}"
+
+
+def _is_too_large(path: Path) -> bool:
+    return path.stat().st_size > _MOST_MEGABYTES * 2**20
+
+
 def mark_file(
-    path: Path, lab: Lab, numbers: Sequence[int], timeout: float, home: Path | None = None
+    path: Path, lab: Lab, numbers: Sequence[int], timeout: float, own: Belongings | None = None
 ) -> Paper:
-    """`home` is what the student handed in. Without it, the files beside `path` are theirs."""
+    """`own` is what the student handed in. Without it, the files beside `path` are theirs."""
+    if why := other_unit(path, lab):
+        return Paper(path, dict.fromkeys(numbers, Judgement(NOT_MARKED, [])), [why], why)
+    own = own or Belongings([path.parent], {})
     judgements: dict[int, Judgement] = {}
     waiting, notes = list(numbers), []
     stuck_at: list[str] = []
     while True:
-        entries, ending = _attempt(path, home, lab, waiting, timeout, stuck_at)
+        names = [lab.exercises[number].name for number in waiting]
+        entries, ending = _attempt(path, own, names, timeout, stuck_at)
         survey, *steps = entries or [_UNREADABLE]
         if problem := survey.get("problem"):
             unread = Judgement(WRONG, [f"yours:    {problem}"], "Mend the file first.")
@@ -80,53 +122,52 @@ def mark_file(
             judgements[waiting.pop(0)] = Judgement(WRONG, case, LOOP_HINT * (ending != _STOPPED))
         if not waiting:
             break
-    tried = [lab.names[n - 1] for n in judgements if judgements[n].status != NOT_STARTED]
+    tried = [lab.exercises[n].name for n in judgements if judgements[n].status != NOT_STARTED]
     started = list(dict.fromkeys([*survey["started"], *tried]))
     return Paper(path, judgements, list(dict.fromkeys(notes)), started=started)
 
 
 def _attempt(
-    path: Path, home: Path | None, lab: Lab, numbers: list[int], seconds: float, avoid: list[str]
+    path: Path, own: Belongings, names: list[str], seconds: float, avoid: list[str]
 ) -> tuple[list[Any], str]:
     """The entries of attempt.py's report, and why there may be no more."""
     folder = Path(tempfile.mkdtemp())
-    report, copy = folder / "report", folder / "work"
+    report, copy = folder / "report", folder / "home" / "work"
     try:
         try:
-            work, is_whole = workspace.fill(copy, path, home)
+            if _is_too_large(path):
+                return [{"problem": f"the file is over {_MOST_MEGABYTES} MB: clear its output"}], ""
+            work, is_whole = workspace.fill(copy, path, own)
         except OSError as error:
             return [{"problem": f"the file cannot be opened: {error.strerror}"}], ""
         report.touch()
-        which = ",".join(map(str, numbers))
-        arguments = [work, which, report, lab.number, seconds, copy, *avoid]
-        ending = _run(arguments, work.parent, report, seconds)
+        job = Job(str(work), str(copy), str(report), names, seconds, avoid, confinement.libraries())
+        ending = _run(job)
         text = report.read_bytes()
         entries = [json.loads(line) for line in text.split(b"\n")[:-1]]
         if not is_whole and b"NotFoundError" in text:
             entries.append({"notes": [_NOT_WHOLE]})
         return entries, ending
-    except (FileNotFoundError, ValueError):  # the student's code has spoilt the report
-        return [{"problem": "its code removes or changes the marker's own files"}], ""
+    except ValueError:
+        return [{"problem": "its code has written into the marker's report"}], ""
     finally:
         shutil.rmtree(folder, ignore_errors=True)
 
 
-def _run(arguments: list[Any], folder: Path, report: Path, seconds: float) -> str:
+def _run(job: Job) -> str:
     """Run attempt.py, and say why it ended, in case that was too soon."""
-    environment = {
-        **os.environ,
-        "OPENBLAS_NUM_THREADS": "1",  # NumPy's threads would fill the memory cap
-        "MPLBACKEND": "agg",  # a plot's window would wait for ever
-        "IPYTHONDIR": str(report.with_name("ipython")),  # not the teacher's own
-        "PIP_NO_INDEX": "1",  # code that calls pip finds nothing to install
-    }
     python = [sys.executable, "-S"] if sys.flags.no_site else [sys.executable]
-    command, nothing = [*python, str(_ATTEMPT), *map(str, arguments)], subprocess.DEVNULL
     with subprocess.Popen(
-        command, stdin=nothing, stdout=nothing, stderr=nothing, cwd=folder, env=environment
+        [*python, str(_ATTEMPT), json.dumps(job)],
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        cwd=Path(job.path).parent,
+        env=confinement.environment(Path(job.copy).parent),
     ) as process:
         try:
-            return _STOPPED if _ends(process, report, seconds) else no_answer(seconds)
+            has_ended = _ends(process, Path(job.report), job.seconds)
+            return _STOPPED if has_ended else no_answer(job.seconds)
         finally:
             process.kill()
 
@@ -144,18 +185,13 @@ def _ends(process: subprocess.Popen[bytes], report: Path, seconds: float) -> boo
     return False
 
 
-def mark_student(
-    home: Path, files: Sequence[Path], lab: Lab, numbers: Sequence[int], timeout: float
-) -> Paper:
-    """The best of a student's files. `home` is the file or folder that was handed in."""
-    earlier = roster.earlier_attempts(home, files)
-    not_counted = [f"an earlier attempt does not count: {path.name}" for path in earlier]
-    if not files:
-        why = "no .py or .ipynb file with this lab's exercises was handed in"
-        if roster.has_a_zip(home):
-            why += "; unpack the zip into a folder of the same name, and mark again"
-        return Paper(home, dict.fromkeys(numbers, Judgement(NOT_STARTED, [])), [why, *not_counted])
-    papers = [mark_file(path, lab, numbers, timeout, home) for path in files]
+def mark_student(student: Student, lab: Lab, numbers: Sequence[int], timeout: float) -> Paper:
+    """The best of a student's files."""
+    home = student.home
+    if not student.files:
+        notes = ["no .py or .ipynb file with this lab's exercises was handed in", *student.notes]
+        return Paper(home, dict.fromkeys(numbers, Judgement(NOT_STARTED, [])), notes)
+    papers = [mark_file(path, lab, numbers, timeout, student.belongings) for path in student.files]
     worked_on = [paper for paper in papers if paper.notes or set(paper.started) & set(lab.names)]
     best = max(worked_on or papers, key=lambda paper: paper.passed)
     notes = best.notes + ([] if best.problem else _reasons(best, lab))
@@ -164,7 +200,7 @@ def mark_student(
             name = Path(os.path.relpath(other.path, home if home.is_dir() else home.parent))
             result = other.problem or "; ".join([f"{other.passed} passed", *other.notes[:1]])
             notes.append(f"also handed in: {name.as_posix()} ({result})")
-    return best._replace(notes=notes + not_counted)
+    return best._replace(notes=notes + student.notes)
 
 
 def _reasons(paper: Paper, lab: Lab) -> list[str]:
@@ -173,7 +209,7 @@ def _reasons(paper: Paper, lab: Lab) -> list[str]:
     for number, (_, lines, _) in paper.judgements.items():
         for line in (line for line in lines if line.startswith("yours:")):
             if any(sign in line for sign in ("endless loop", "MemoryError", _STOPPED, BORROWED)):
-                reasons.append(f"{lab.names[number - 1]}: {line.split(':', 1)[1].strip()}")
+                reasons.append(f"{lab.exercises[number].name}: {line.split(':', 1)[1].strip()}")
     if paper.passed == 0 and len(paper.judgements) > 1:  # a single verdict is its own reason
         reasons.append(_why_none_passed(paper, lab))
     return reasons

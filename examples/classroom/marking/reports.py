@@ -5,33 +5,36 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
+from .answers import printable
 from .judge import PASSED
 from .labs import Lab
 from .marker import Paper
 
 
 def csv_header(lab: Lab, numbers: Sequence[int]) -> list[str]:
-    return ["file", "passed", *(f"{n} {lab.names[n - 1]}" for n in numbers), "note"]
+    return ["file", "passed", *(f"{n} {lab.exercises[n].name}" for n in numbers), "note"]
 
 
 def csv_row(name: str, paper: Paper) -> list[object]:
     verdicts = [judgement.status for judgement in paper.judgements.values()]
-    return [_as_text(name), paper.passed, *verdicts, _as_text("; ".join(paper.notes))]
+    passed = paper.passed if paper.is_marked else ""
+    return [_as_text(name), passed, *verdicts, _as_text("; ".join(paper.notes))]
 
 
 def _as_text(cell: str) -> str:
     """A spreadsheet would run a file name such as =1+1 as a formula."""
+    cell = printable(cell)
     return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) else cell
 
 
 def feedback(name: str, paper: Paper, lab: Lab) -> str:
-    verdicts = [j.report(n, lab.exercises[n - 1]) for n, j in paper.judgements.items()]
+    verdicts = [j.report(n, lab.exercises[n]) for n, j in paper.judgements.items()]
     return "\n".join([_summary(name, paper, lab), "", *verdicts, ""])
 
 
 def _summary(name: str, paper: Paper, lab: Lab) -> str:
-    heading = f"Lab {lab.number}: {paper.passed} of {len(paper.judgements)} passed in {name}"
-    return "\n".join([heading, *(f"note: {note}" for note in paper.notes)])
+    heading = f"Lab {lab.number}: {paper.score} in {name}"
+    return "\n".join(map(printable, [heading, *(f"note: {note}" for note in paper.notes)]))
 
 
 def gradescope(name: str, paper: Paper, lab: Lab) -> dict[str, Any]:
@@ -39,11 +42,11 @@ def gradescope(name: str, paper: Paper, lab: Lab) -> dict[str, Any]:
     tests = [
         {
             "number": str(number),
-            "name": lab.names[number - 1],
+            "name": lab.exercises[number].name,
             "score": int(judgement.status == PASSED),
             "max_score": 1,
             "status": "passed" if judgement.status == PASSED else "failed",
-            "output": judgement.report(number, lab.exercises[number - 1], asked_for=True),
+            "output": judgement.report(number, lab.exercises[number], asked_for=True),
         }
         for number, judgement in paper.judgements.items()
     ]

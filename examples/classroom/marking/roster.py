@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from . import downloads
 from .downloads import CODE, Name
 from .labs import Lab
-from .workspace import is_an_environment, is_our_solution
+from .workspace import Belongings, is_an_environment, is_our_solution, leads_out
 
 _CLASSROOM = Path(__file__).parents[1]
 # What computers leave behind, and what an earlier marking wrote.
@@ -20,11 +20,16 @@ _CLUTTER = re.compile(
     r"|.*\.csv|.*-feedback(-\d+)?"
 )
 _LIBRARIES = {"fruitfly_examples", "site-packages", "node_modules", "build"}
+UNPACK = "unpack the zip into a folder of the same name, and mark again"
+_LINK = "{} is a link, which the marker does not follow"
 
 
 class Student(NamedTuple):
+    name: str
     home: Path  # the file or folder that was handed in
     files: list[Path]  # that may hold the answers, the likeliest first
+    belongings: Belongings
+    notes: list[str]
 
 
 def students(folder: Path, lab: Lab) -> list[Student]:
@@ -38,12 +43,12 @@ def students(folder: Path, lab: Lab) -> list[Student]:
             by_student.setdefault(name.student, {})[entry] = name
     found: list[Student] = []
     for entries in by_student.values():
-        groups = [e for e, name in entries.items() if not name.system and _is_a_group(e, lab)]
-        for group in groups:
-            found += students(group, lab)
-        rest = {entry: name for entry, name in entries.items() if entry not in groups}
+        groups = {entry: _group(entry, lab) for entry, name in entries.items() if not name.system}
+        found += [student for group in groups.values() for student in group]
+        rest = {entry: name for entry, name in entries.items() if not groups.get(entry)}
         student = _student(rest, lab) if rest else None
-        if student and (student.files or not groups):  # monday.zip beside monday/ is nobody
+        # monday.zip beside monday/ is nobody.
+        if student and (student.files or not any(groups.values())):
             found.append(student)
     return found
 
@@ -51,54 +56,79 @@ def students(folder: Path, lab: Lab) -> list[Student]:
 def _student(entries: dict[Path, Name], lab: Lab) -> Student:
     """The one who handed in these files and folders."""
     latest = downloads.last_attempt(entries)
-    folders = [one_student(entry, lab) for entry in latest if entry.is_dir()]
-    loose = [entry for entry in latest if not entry.is_dir() and CODE.search(entry.name)]
+    links = [entry for entry in latest if entry.is_symlink()]
+    folders = [one_student(e, lab) for e in latest if e.is_dir() and e not in links]
+    loose = [entry for entry in latest if entry.is_file() and entry not in links]
+    code = [path for path in loose if CODE.search(path.name)]
+    replaced = []
     if any(name.system for name in entries.values()):
-        loose = [path for path in loose if b"class Fly:" not in _content(path)]
-        answers = [path for path in loose if _defines_an_exercise(path, lab)]
-        loose = downloads.last_uploads(answers) if answers else loose
-    homes = [*(folder.home for folder in folders if folder.files), *loose, *latest]
-    return Student(homes[0], [*loose, *(path for folder in folders for path in folder.files)])
+        code = [path for path in code if b"class Fly:" not in _content(path)]
+        answers = [path for path in code if _defines_an_exercise(path, lab)]
+        code = downloads.last_uploads(answers) if answers else code
+        replaced = [path for path in answers if path not in code]
+    replaced += [entry for entry in entries if entry not in latest and _can_be_work(entry)]
 
-
-def earlier_attempts(home: Path, files: Sequence[Path]) -> list[Path]:
-    """The code that this student handed in before, which does not count."""
-    entries = downloads.handed_in(home)
-    latest = downloads.last_attempt(entries)
-    uploaded_again = {downloads.own_names(path.name)[-1] for path in files}
-    earlier = []
-    for entry, name in entries.items():
-        is_replaced = bool(name.number) and downloads.own_names(entry.name)[-1] in uploaded_again
-        is_work = entry.is_dir() or CODE.search(entry.name) or entry.suffix.lower() == ".zip"
-        if is_work and entry not in files and (is_replaced or entry not in latest):
-            earlier.append(entry)
-    return earlier
-
-
-def has_a_zip(home: Path) -> bool:
-    latest = downloads.last_attempt(downloads.handed_in(home))
-    inside = [path for entry in latest if entry.is_dir() for path in entry.iterdir()]
-    return any(path.suffix.lower() == ".zip" for path in [*latest, *inside])
+    files = [*code, *(path for folder in folders for path in folder.files)]
+    notes = [note for folder in folders for note in folder.notes]
+    notes += [_LINK.format(link.name) for link in links]
+    notes += [f"an earlier attempt does not count: {path.name}" for path in replaced]
+    if not files and any(map(_is_a_zip, loose)):
+        notes.append(UNPACK)
+    home = [*(folder.home for folder in folders if folder.files), *code, *latest][0]
+    belongings = Belongings([folder.home for folder in folders], downloads.by_own_name(loose))
+    name = entries[home].student if entries[home].system else home.name
+    return Student(name, home, files, belongings, notes)
 
 
 def one_student(home: Path, lab: Lab) -> Student:
+    """The one who handed in just this file or folder."""
     if not home.is_dir():
-        return Student(home, [home])
-    files = [path for path in _code_files(home) if _holds_answers(path, lab)]
-    return Student(home, sorted(files, key=lambda path: (not _has_our_name(path, lab), path)))
+        return Student(home.name, home, [home], _beside(home, lab), [])
+    entries = list(_entries(home))
+    code = [path for path in entries if CODE.search(path.name) and not path.is_symlink()]
+    files = [path for path in code if not _came_with_the_project(path) and _has_answers(path, lab)]
+    files.sort(key=lambda path: (not _has_our_name(path, lab), path))
+    notes = [_LINK.format(path.name) for path in entries if leads_out(path, home)]
+    if not files and any(map(_is_a_zip, entries)):
+        notes.append(UNPACK)
+    return Student(home.resolve().name, home, files, Belongings([home], {}), notes)
 
 
-def _is_a_group(folder: Path, lab: Lab) -> bool:
-    """A folder such as monday/, with ada.py and bob/exercises.py, holds several students."""
-    if not folder.is_dir() or _is_a_copy_of_ours(folder) or (folder / ".git").exists():
-        return False
+def _beside(path: Path, lab: Lab) -> Belongings:
+    """A file that is checked by itself has its folder's files, unless it lies among classmates'."""
+    folder = path.absolute().parent
+    if downloads.is_signed(path.name, folder.name) and not _is_a_copy_of_ours(folder):
+        names = downloads.names(path.parent)
+        own = [entry for entry in names if names[entry].student == names[path].student]
+        others = [e for e in names if e not in own and downloads.is_signed(e.name, folder.name)]
+        files = [file for entry in others for file in [entry, *entry.glob("*")]]
+        if any(CODE.search(file.name) and _defines_an_exercise(file, lab) for file in files):
+            return _student({entry: names[entry] for entry in own}, lab).belongings
+    return Belongings([path.parent], {})
+
+
+def _group(folder: Path, lab: Lab) -> list[Student]:
+    """Those in a folder such as monday/, with ada.py and bob/lab1.py. Empty if it is just one's."""
+    if folder.is_symlink() or not folder.is_dir():
+        return []
+    if _is_a_copy_of_ours(folder) or (folder / ".git").exists():
+        return []
     if len({name.student for name in downloads.names(folder).values() if name.system}) > 1:
-        return True
-    files = one_student(folder, lab).files
-    if any(path.parent == folder and _has_our_name(path, lab) for path in files):
-        return False
-    entries = [folder / path.relative_to(folder).parts[0] for path in files]
-    return len(set(map(downloads.plain_name, entries))) > 1
+        return students(folder, lab)
+    whole, by_owner = one_student(folder, lab), dict[str, list[Path]]()
+    for path in whole.files:
+        entry = folder / path.relative_to(folder).parts[0]
+        owner = downloads.plain_name(entry) if downloads.is_signed(entry.name, folder.name) else ""
+        by_owner.setdefault(owner, []).append(path)
+    if len(by_owner) < 2:
+        return []
+    if "" not in by_owner:
+        return students(folder, lab)
+    # A file that bears no name may be the folder's own student's, and may need all of the folder.
+    if len(by_owner) == 2:
+        return [whole._replace(files=files) for files in by_owner.values()]
+    others = [s for s in students(folder, lab) if not set(s.files) & set(by_owner[""])]
+    return [whole._replace(files=by_owner[""]), *others]
 
 
 def _is_a_copy_of_ours(folder: Path) -> bool:
@@ -107,8 +137,8 @@ def _is_a_copy_of_ours(folder: Path) -> bool:
     return has_package and (folder / "fruitfly.py").is_file()
 
 
-def _code_files(home: Path) -> list[Path]:
-    files = []
+def _entries(home: Path) -> Iterator[Path]:
+    """The files and folders in it, at any depth, but no libraries and nothing hidden."""
     for parent, folders, names in os.walk(home):
         folders[:] = [
             name
@@ -116,8 +146,15 @@ def _code_files(home: Path) -> list[Path]:
             if not (_CLUTTER.fullmatch(name) or name in _LIBRARIES)
             and not is_an_environment(Path(parent, name))
         ]
-        files += [Path(parent, n) for n in names if CODE.search(n) and not n.startswith(".")]
-    return [path for path in files if not _came_with_the_project(path)]
+        yield from (Path(parent, name) for name in [*names, *folders] if not name.startswith("."))
+
+
+def _is_a_zip(path: Path) -> bool:
+    return path.suffix.lower() == ".zip"
+
+
+def _can_be_work(entry: Path) -> bool:
+    return entry.is_dir() or _is_a_zip(entry) or bool(CODE.search(entry.name))
 
 
 def _came_with_the_project(path: Path) -> bool:
@@ -140,7 +177,7 @@ def _has_our_name(path: Path, lab: Lab) -> bool:
     return bool(re.match(ours, path.name.lower()))
 
 
-def _holds_answers(path: Path, lab: Lab) -> bool:
+def _has_answers(path: Path, lab: Lab) -> bool:
     return _has_our_name(path, lab) or _defines_an_exercise(path, lab)
 
 

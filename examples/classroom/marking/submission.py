@@ -15,7 +15,8 @@ from types import ModuleType
 from typing import NamedTuple
 
 from . import plan
-from .judge import bug_is_untouched, is_blank
+from .judge import is_blank, is_untouched
+from .labs import exercise_called
 from .plan import Statement
 from .running import Run
 
@@ -34,14 +35,15 @@ class Submission(NamedTuple):
     statements: list[Statement]
     skipped_cells: list[str]  # why each could not be read
 
-    def definition(self, name: str) -> ast.Module:
-        """The last statement that sets this name, which is the one that counts."""
-        nodes = [inner for node, _ in self.statements for inner in plan.unwrapped(node)]
-        return ast.Module([node for node in nodes if name in plan.sets(node)][-1:], [])
+    def nodes(self) -> list[ast.stmt]:
+        return [inner for node, _ in self.statements for inner in plan.unwrapped(node)]
 
     def has_started(self, name: str) -> bool:
-        tree = self.definition(name)
-        return bool(tree.body) and not is_blank(tree.body[0]) and not bug_is_untouched(tree, name)
+        """The last statement that sets this name is the one that counts."""
+        setters = [node for node in self.nodes() if name in plan.sets(node)]
+        if not setters or is_blank(setters[-1]):
+            return False
+        return not is_untouched(setters[-1], exercise_called(name))
 
 
 def is_notebook(path: Path) -> bool:
@@ -88,8 +90,9 @@ def _script(path: Path) -> str:
     return source
 
 
-def _cells(path: Path) -> list[tuple[str, str, str]]:
-    """Each cell's place, its kind and its text."""
+@functools.lru_cache(maxsize=1)
+def cells_of(path: Path) -> list[tuple[str, str, str]]:
+    """Each cell's place, its kind and its text. The outputs, which can be huge, are not kept."""
     try:
         cells = enumerate(json.loads(path.read_bytes())["cells"], 1)
         # A source is a string, or a list of lines.
@@ -99,7 +102,7 @@ def _cells(path: Path) -> list[tuple[str, str, str]]:
 
 
 def _code_cells(path: Path) -> dict[str, str]:
-    return {cell: source for cell, kind, source in _cells(path) if kind == "code"}
+    return {cell: source for cell, kind, source in cells_of(path) if kind == "code"}
 
 
 def _parse(source: str) -> list[ast.stmt]:
@@ -144,7 +147,7 @@ def _parse_without_ipython(source: str) -> tuple[list[ast.stmt], list[str]]:
 def answers_that_never_run(submission: Submission, name: str) -> Iterator[str]:
     """Where `def name` stands as mere text: in a comment, or in a cell that is not code."""
     if is_notebook(submission.path):
-        parts = _cells(submission.path)
+        parts = cells_of(submission.path)
     else:
         parts = [("", "code", _script(submission.path))]
     lines_that_run = {

@@ -1,4 +1,4 @@
-"""The temporary copy in which a submission runs. It keeps accidents apart, and is no sandbox."""
+"""The temporary copy in which a submission runs. confinement.py keeps it there."""
 
 from __future__ import annotations
 
@@ -6,19 +6,29 @@ import contextlib
 import os
 import re
 import shutil
-import sys
 from collections import deque
-from collections.abc import Iterator, Sequence
-from importlib.machinery import ModuleSpec, PathFinder
+from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from . import downloads, kit
 
 # A file may be checked where it lies, even in a folder of downloads. Its nearest neighbours do.
 MOST_FILES, MOST_MEGABYTES = 1000, 50
 _NEVER_COPIED = re.compile(r"\..*|__pycache__|__MACOSX|node_modules|site-packages")
-_OUR_PACKAGES = ("examples", "fruitfly_examples")
 _CLASS_TEXT = Path(__file__).resolve().parents[3] / "text.txt"  # if this code is in a handout
+
+
+class Belongings(NamedTuple):
+    """All that one student handed in."""
+
+    folders: list[Path]
+    loose: dict[str, Path]  # by the names that the student gave them
+
+
+def leads_out(path: Path, folder: Path) -> bool:
+    """Whether it is a link to something that is not in this folder."""
+    return not Path(os.path.realpath(path)).is_relative_to(folder.resolve())
 
 
 def is_an_environment(folder: Path) -> bool:
@@ -33,23 +43,24 @@ def is_our_solution(path: Path) -> bool:
     return path.parent.name in ("marking", "rubrics") and path.match("mistakes*.txt")
 
 
-def fill(copy: Path, path: Path, home: Path | None) -> tuple[Path, bool]:
+def fill(copy: Path, path: Path, belongings: Belongings) -> tuple[Path, bool]:
     """Copy the student's files, and put the handout round them.
 
-    Without a `home`, the files beside `path` are the student's. Returns where `path` is in the
-    copy, and whether all of the files could be copied.
+    Returns where `path` is in the copy, and whether all of the files could be copied.
     """
-    folder, loose = downloads.belongings(home, path) if home else (path.parent, {})
+    folder = next((folder for folder in belongings.folders if path.is_relative_to(folder)), None)
     target = copy / (path.relative_to(folder) if folder else downloads.own_names(path.name)[-1])
     handout = {**kit.files(), "text.txt": _CLASS_TEXT}
     for name, source in handout.items():
         _copy(source, target.parent / name)
     is_whole, room = True, MOST_MEGABYTES * 2**20
-    for count, (name, source) in enumerate(_nearest_first(folder, loose)):
+    for count, (name, source) in enumerate(_nearest_first(folder, belongings.loose)):
         if count == MOST_FILES:
             is_whole = False
             break
         with contextlib.suppress(OSError):  # a file that cannot be read could not be used either
+            if source == path:
+                continue
             if source.stat().st_size > room:
                 is_whole = False
             elif not is_our_solution(source):
@@ -73,42 +84,8 @@ def _nearest_first(root: Path | None, loose: dict[str, Path]) -> Iterator[tuple[
     while root and waiting:
         for parent, folders, names in os.walk(waiting.popleft()):
             for name in sorted(names, key=lambda name: (not name.endswith(".py"), name)):
-                if not _NEVER_COPIED.fullmatch(name):
+                if not (_NEVER_COPIED.fullmatch(name) or leads_out(Path(parent, name), root)):
                     yield os.path.relpath(Path(parent, name), root), Path(parent, name)
             inside = [Path(parent, f) for f in sorted(folders) if not _NEVER_COPIED.fullmatch(f)]
             waiting += [f for f in inside if not (f.is_symlink() or is_an_environment(f))]
             break
-
-
-def enter(folders: Sequence[str]) -> None:
-    """From now on, this process imports from these folders first, and nothing else of ours.
-
-    The checker keeps the modules that it has, so a student's own fruitfly.py changes no trial.
-    """
-    for name in list(sys.modules):
-        if name.split(".")[0] in (*_OUR_PACKAGES, "fruitfly"):
-            del sys.modules[name]
-    sys.path[:] = [*folders, *(entry for entry in sys.path if not _is_of_the_project(Path(entry)))]
-    sys.meta_path.insert(0, _OnlyFromTheCopy(folders))
-
-
-def _is_of_the_project(folder: Path) -> bool:
-    signs = "attempt.py", "exercises.py", "solutions.py", "classroom", "examples/classroom"
-    return any(os.path.exists(folder / sign) for sign in signs)
-
-
-class _OnlyFromTheCopy:
-    """Hides the project where it is installed, among the packages that students do need."""
-
-    def __init__(self, folders: Sequence[str]) -> None:
-        self._folders = folders
-
-    def find_spec(
-        self, name: str, path: Sequence[str] | None, target: object = None
-    ) -> ModuleSpec | None:
-        if name.split(".")[0] not in _OUR_PACKAGES:
-            return None
-        spec = PathFinder.find_spec(name, path or self._folders)
-        if spec is None:
-            raise ModuleNotFoundError(f"No module named {name!r}", name=name)
-        return spec

@@ -6,9 +6,7 @@ from pathlib import Path
 
 import pytest
 
-import fruitfly
 from examples.classroom import solutions, solutions2
-from examples.classroom.make_exercises import student_copy
 from examples.classroom.marking import limits
 from examples.classroom.marking.judge import judge
 from examples.classroom.marking.labs import LABS
@@ -182,18 +180,12 @@ def answer(name, expression):
     return names[name]
 
 
-def test_the_exercises_are_in_step_with_the_solutions():
-    copy = student_copy()
-    assert (HERE / "exercises.py").read_text(encoding="ascii") == copy
-    assert "SOLUTION" not in copy and "WRONG" not in copy
-
-
 @pytest.mark.parametrize(
     "lab, page", [(1, HERE.parents[1] / "tutorial.md"), (2, HERE / "pages/lab2.md")]
 )
 def test_each_section_to_reread_exists(lab, page):
     text = page.read_text(encoding="utf-8")
-    assert all(f"\n## {exercise.section}" in text for exercise in LABS[lab].exercises)
+    assert all(f"\n## {exercise.section}" in text for exercise in LABS[lab].exercises.values())
 
 
 @pytest.mark.parametrize("name", [name for lab in LABS.values() for name in lab.names])
@@ -300,11 +292,6 @@ def test_an_endless_list_is_stopped_before_it_fills_the_notebooks_memory():
             hoard.append(bytes(10 * 2**20))
 
     assert "too much memory" in judge(flatten, exercise("flatten"), seconds=60).lines[1]
-
-
-def test_fruitflys_own_function_is_no_answer(capsys):
-    assert not check(fruitfly.flatten)
-    assert "the function from fruitfly.py" in capsys.readouterr().out
 
 
 def test_after_a_restart_the_answers_cells_are_asked_for(capsys):

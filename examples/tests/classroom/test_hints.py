@@ -126,7 +126,7 @@ def compose(u, v, how):
         return {c: u.get(c, 0) + v.get(c, 0) for c in [*u, *v]}
     new = {c: u[c] * v[c] for c in u if c in v}
 
-# `x = x.append(math.log(1 + c))` keeps only None | on a line by itself
+# `x = x.append(math.log(1 + c))` keeps only None | on its own line
 def flatten(counts):
     x = []
     for c in counts:

@@ -9,13 +9,13 @@ import pytest
 
 from examples.classroom import check, sample_class
 from examples.classroom.lessons import Cell, notebook
-from examples.classroom.make_exercises import student_copy
 from examples.classroom.marking import roster, workspace
 from examples.classroom.marking.labs import LABS
 from examples.classroom.marking.marker import mark_file, mark_student
 
 HERE = Path(__file__).parents[2] / "classroom"
 SOLUTIONS = (HERE / "solutions.py").read_text(encoding="ascii")
+BLANK = (HERE / "exercises.py").read_text(encoding="ascii")
 FLATTEN = "import math\ndef flatten(counts):\n    return [math.log(1 + c) for c in counts]\n"
 
 # For each kind of submission: the marks that it deserves, and what its note must say.
@@ -28,7 +28,7 @@ DESERVED = {
     "hidden-copies": (0, "no exercise was started"),
     "two-versions": (14, "also handed in: exercises.py (1 passed)"),
     "notepad": (14, ""),
-    "capitals": (14, ""),
+    "copied": (14, "the same code as in the solutions"),
     "magics": (14, ""),
     "broken-cell": (13, "(flatten): syntax error on line 1"),
     "half-a-notebook": (0, "not a whole notebook"),
@@ -110,8 +110,8 @@ def write_notebook(path, *cells):
 def mark_class(folder, lab=1, numbers=(2,)):
     """Each student's marks and notes."""
     papers = [
-        mark_student(home, files, LABS[lab], numbers, timeout=60)
-        for home, files in roster.students(folder, LABS[lab])
+        mark_student(student, LABS[lab], numbers, timeout=60)
+        for student in roster.students(folder, LABS[lab])
     ]
     return [(paper.passed, "; ".join(paper.notes)) for paper in papers]
 
@@ -183,6 +183,40 @@ def test_a_file_that_was_too_large_to_copy_is_owned_up_to(tmp_path, monkeypatch)
     write(tmp_path, {"one": "1"})
     [note] = mark_file(tmp_path / "mine.py", LABS[1], [2], 60).notes
     assert "may have been left out" in note
+
+
+@pytest.mark.slow
+def test_a_notebook_with_77_mb_of_output_gets_its_marks(tmp_path):
+    text = notebook([Cell("code", FLATTEN + "# “”, and 🪰")])
+    lines = "".join(f'"{k:07}\\n",' for k in range(6_500_000))
+    output = f'"outputs": [{{"output_type": "stream", "name": "stdout", "text": [{lines}""]}}]'
+    write(tmp_path, {"ada.ipynb": text.replace('"outputs": []', output)})
+    assert (tmp_path / "ada.ipynb").stat().st_size > 77_000_000
+    assert mark_class(tmp_path) == [(1, "")]
+
+
+def test_a_file_past_the_limit_is_refused_unread(tmp_path):
+    with open(tmp_path / "ada.ipynb", "wb") as file:
+        file.truncate(201 * 2**20)
+    assert mark_class(tmp_path) == [(0, "the file is over 200 MB: clear its output")]
+
+
+def test_a_terminals_escapes_reach_no_report(tmp_path, capsys):
+    source = "def flatten(counts):\n print('\\x1b[2J\\x9b')\n raise Exception('\\x1b]0;a\\x07')\n"
+    name = "ada\u202e.py" if sys.platform == "win32" else "ada\x1b[8m.py"
+    write(tmp_path / "class", {name: source})
+    check.main([str(tmp_path / "class"), "--csv", str(tmp_path / "marks.csv")])
+    [letter] = (tmp_path / "marks-feedback").iterdir()
+    cells = "".join(rows(tmp_path / "marks.csv")[1])
+    for text in cells, letter.read_text(encoding="utf-8"), letter.name, capsys.readouterr().out:
+        assert text.replace("\n", "").isprintable()
+    assert "\\x1b]0;a" in cells and "printed:  \\x1b[2J\\x9b" in letter.read_text(encoding="utf-8")
+
+
+def test_a_file_that_is_checked_among_classmates_cannot_import_theirs(tmp_path, capsys):
+    write(tmp_path, {"bob.py": FLATTEN, "eve.py": "from bob import *"})
+    assert check.main([str(tmp_path / "eve.py"), "--only", "2"]) == 1
+    assert "needs the module bob" in capsys.readouterr().out
 
 
 def test_only_zips_get_a_message_to_unpack_them(tmp_path):
@@ -279,7 +313,7 @@ def test_a_syntax_error_names_its_line(script, tmp_path):
 
 
 def test_a_folder_is_marked_into_one_csv_whose_names_stay_text(script, tmp_path):
-    files = {"=1+1,é.py": SOLUTIONS, "b/exercises.py": student_copy()}
+    files = {"=1+1,é.py": FLATTEN, "b/exercises.py": BLANK}
     write(tmp_path / "class", {**files, "c.py": SOLUTIONS.encode("utf-16")})
     write(tmp_path, {"marks-feedback/b.txt": "the teacher's own comments"})
     assert script("classroom/check.py", "class", "--only", 2).returncode == 1

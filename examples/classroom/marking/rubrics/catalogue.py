@@ -117,5 +117,11 @@ def table(name: str, right: str, slips: list[Slip]) -> dict[str, str]:
 
 
 def write() -> None:
-    tables = {name: table(name, right, slips) for name, right, slips in read()}
+    tables = {}
+    for name, right, slips in read():
+        try:
+            tables[name] = table(name, right, slips)
+        except (ValueError, LookupError, SyntaxError) as error:
+            [path] = [p for p in _FILES if f"\ndef {name}(" in p.read_text(encoding="utf-8")]
+            raise ValueError(f"{path}: {error}") from None
     DIGESTS.write_bytes(f"{json.dumps(tables, indent=0)}\n".encode())

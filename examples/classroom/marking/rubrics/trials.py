@@ -44,6 +44,8 @@ class Exercise(NamedTuple):
     page: str = "the tutorial"
     probes: Sequence[tuple[Any, ...]] = ()  # more arguments, which only tell mistakes apart
     essence: Callable[..., Any] = without_zeros  # what matters in an answer to these arguments
+    as_given: str | None = None  # the fingerprint of the code that it comes with
+    may_use_the_module: bool = False
 
     def inputs(self) -> list[tuple[Any, ...]]:
         return [*(trial.args for trial in self.trials()), *self.probes]
@@ -55,7 +57,7 @@ def close(got: Any, expected: Any, within: float = 1e-5) -> bool:
     >>> close({"cat": [0.333333], "dog": 0}, {"cat": [1 / 3]})
     True
     """
-    if isinstance(expected, str):
+    if expected is None or isinstance(expected, (str, bytes, set)):
         return bool(got == expected)
     if isinstance(expected, (list, tuple)):
         return len(got) == len(expected) and all(close(*two, within) for two in zip(got, expected))
