@@ -55,7 +55,7 @@ class Limit:
 
     def __init__(self, seconds: float) -> None:
         self.exceeded: TimeoutError | MemoryError | None = None
-        self.called: dict[CodeType, str] = {}  # each function that ran, and its module's name
+        self.called: dict[CodeType, str] = {}  # with their modules' names, but no library's
         self._seconds_left = seconds
         self._stopped_frame: FrameType | None = None
         self._is_measuring = False
@@ -78,7 +78,8 @@ class Limit:
 
     def _on_call(self, frame: FrameType, event: str, argument: object) -> Any:
         code = frame.f_code
-        self.called[code] = str(frame.f_globals.get("__name__"))
+        if is_students(code.co_filename) or "fruitfly" in code.co_filename:
+            self.called[code] = str(frame.f_globals.get("__name__"))
         if not is_students(code.co_filename):
             return None
         frame.f_trace_opcodes = _jumps_on_the_spot(code)

@@ -186,7 +186,7 @@ def test_a_blank_lab_reaches_its_end_and_passes_nothing(unit, monkeypatch, numbe
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("number, pictures", [(1, 5), (2, 22)])
+@pytest.mark.parametrize("number, pictures", [(1, 5), (2, 24)])
 def test_a_solved_lab_passes_everything(unit, tmp_path, monkeypatch, number, pictures):
     lab, size = LABS[number], len(LABS[number].exercises)
     notebook = lessons.notebook(lessons.lab_cells(lab, SOLUTIONS[number].read_text("ascii")))
