@@ -23,7 +23,7 @@ if not __package__:  # run by its path
     __package__ = ".".join(_file.parts[-3:-1])
 
 from .marking import confinement, copying, hints, plan, submission
-from .marking.judge import NOT_STARTED, PASSED, WRONG, Judgement, verdict
+from .marking.judge import NOT_STARTED, PASSED, WRONG, Judgement, judge
 from .marking.labs import LABS, UNIT, exercise_called
 from .marking.marker import Job
 from .marking.rubrics.trials import Exercise
@@ -40,11 +40,11 @@ def _judge_work(
     name, functions = exercise.name, vars(run.module)
     judgement = Judgement(NOT_STARTED, [f"there is no function called {name}"])
     if name in functions:
-        judgement = verdict(functions[name], exercise, seconds, doing)
+        judgement = judge(functions[name], exercise, seconds, doing)
     earlier = run.before_the_stop.get(name)
     if judgement.status != PASSED and earlier is not None and earlier is not functions.get(name):
         # Run All would have stopped with this version, so the student may have seen it pass.
-        second_chance = verdict(earlier, exercise, seconds, doing)
+        second_chance = judge(earlier, exercise, seconds, doing)
         judgement = second_chance if second_chance.status == PASSED else judgement
     broken_cells = [why for why in work.skipped_cells if re.search(rf"[( ]{name}[,)]", why)]
     if broken_cells and judgement.status == NOT_STARTED:

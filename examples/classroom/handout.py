@@ -171,7 +171,7 @@ def main(argv: list[str] | None = None, prog: str | None = None) -> int:
     zip_path = folder.with_name(f"{folder.name}.zip")
     if zip_path.exists():
         raise ValueError(f"{zip_path} exists: remove it, or name another folder")
-    material = units.build({1: args.lab1, 2: args.lab2}, {1: args.add1, 2: args.add2})
+    material = units.build(units.Choice(args.lab1, args.add1), units.Choice(args.lab2, args.add2))
     made = files(teachers_text(args.text, args.encoding) if args.text else None, material)
     for name, content in made.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)

@@ -16,7 +16,7 @@ from fruitfly import Feedback, Fly
 from .drawing import charts, fly_pictures
 from .drawing.charts import Picture
 from .marking import limits
-from .marking.judge import PASSED, WRONG, Judgement, verdict
+from .marking.judge import PASSED, WRONG, Judgement, judge
 from .marking.labs import LABS, find
 from .workbench import as_rows, cosine, require
 
@@ -51,7 +51,7 @@ def check(function: Callable[..., Any]) -> Outcome:
     name = getattr(function, "__name__", repr(function))
     lab, number = find(name)
     exercise = lab.exercises[number]
-    judgement = _cell_did_not_run(name) or verdict(function, exercise, limits.SECONDS)
+    judgement = _cell_did_not_run(name) or judge(function, exercise, limits.SECONDS)
     # A bug to find comes with its failing case. An empty function needs no hint yet.
     print(judgement.report(number, exercise, bool(judgement.lines)))
     return Outcome(judgement.status == PASSED)
@@ -65,7 +65,7 @@ def check_all(functions: Mapping[str, Any], lab: int = 1) -> Outcome:
     for number, exercise in LABS[lab].exercises.items():
         judgement = _cell_did_not_run(exercise.name)
         if not judgement and exercise.name in functions:
-            judgement = verdict(functions[exercise.name], exercise, limits.SECONDS)
+            judgement = judge(functions[exercise.name], exercise, limits.SECONDS)
         judgement = judgement or Judgement(_NOT_RUN, [])
         print(judgement.report(number, exercise))
         statuses.append(judgement.status)

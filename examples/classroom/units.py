@@ -6,7 +6,7 @@ import ast
 import hashlib
 import json
 import re
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from importlib.util import decode_source
 from pathlib import Path
@@ -15,14 +15,18 @@ from typing import Any, NamedTuple
 from . import lessons
 from .marking import copying
 from .marking.answers import shown, spelt
-from .marking.judge import PASSED, describe, is_blank, judge
+from .marking.judge import PASSED, is_blank, judge
 from .marking.labs import OUR_EXERCISES, Lab, Unit, labs_of
 from .marking.limits import SECONDS
 from .marking.rubrics.trials import Exercise
 
 _SOLUTIONS = {1: lessons.HERE / "solutions.py", 2: lessons.HERE / "solutions2.py"}
 _SOLUTION = re.compile(r"(?s)# BEGIN SOLUTION((?!# BEGIN SOLUTION).)*?# END SOLUTION")
-_PLAIN = "numbers, strings, None, and lists, tuples, sets and dicts of those"
+
+
+class Choice(NamedTuple):
+    kept: Collection[int] | None = None  # the numbers of our exercises, if not all of them stay
+    added: Path | None = None  # the teacher's own file of exercises
 
 
 class Material(NamedTuple):
@@ -34,21 +38,11 @@ class Material(NamedTuple):
         return json.dumps(self.unit._asdict(), indent=1) + "\n"
 
 
-def student_copy(solutions: str) -> str:
-    text = _SOLUTION.sub("raise NotImplementedError", solutions)
-    return re.sub(r"(?m)^( *).*  # WRONG: (.*)$", r"\1\2", text)
-
-
-def build(
-    kept: Mapping[int, Collection[int] | None] | None = None,
-    added: Mapping[int, Path | None] | None = None,
-) -> Material:
-    """For each lab, the numbers of our exercises to keep, and a file of exercises to add."""
-    unit = Unit("", [], {}, [], {}, [])
-    sources = {lab: [_ours(lab, (kept or {}).get(lab), unit)] for lab in OUR_EXERCISES}
-    for lab, path in (added or {}).items():
-        if path:
-            sources[lab].append(_theirs(lab, path, unit))
+def build(*choices: Choice) -> Material:
+    """There is a choice for each lab. With none, this is the unit as it comes."""
+    unit, sources = Unit("", [], {}, [], {}, []), {}
+    for lab, (kept, added) in zip(OUR_EXERCISES, choices or [Choice(), Choice()]):
+        sources[lab] = _ours(lab, kept, unit) + (_theirs(lab, added, unit) if added else "")
     unit = unit._replace(name=_name(labs_of(unit)))
     return Material(unit, {n: _file(lab, sources[n]) for n, lab in labs_of(unit).items()})
 
@@ -63,10 +57,10 @@ def _name(labs: dict[int, Lab]) -> str:
     return hashlib.sha256(json.dumps(facts).encode()).hexdigest()[:8]
 
 
-def _file(lab: Lab, sources: list[str]) -> str:
+def _file(lab: Lab, source: str) -> str:
     """Our opening words, the imports, and the lab's exercises under their numbers."""
-    opening = sources[0][: sources[0].index("\nimport ")]
-    imports, functions = lessons.parts("\n".join(sources), [*lab.names, *_our_names()])
+    opening = source[: source.index("\nimport ")]
+    imports, functions = lessons.parts(source, [*lab.names, *_our_names()])
     numbered = []
     for number, exercise in lab.exercises.items():
         start = rf"""(?s)(def {exercise.name}\(.*?(?:\"{{3}}|'{{3}}))\s*(\d+\. )?"""
@@ -103,8 +97,7 @@ def _theirs(lab: int, path: Path, unit: Unit) -> str:
     """Enter a teacher's exercises in the unit, and return them as students get them."""
     with _errors_of(path):
         source = decode_source(path.read_bytes())
-        solved = _define(source, path)
-        cases = _cases(source, solved)
+        solved, cases = _run(source, path)
         if taken := cases.keys() & {*_our_names(), *unit.added}:
             raise ValueError(f"another exercise is called {min(taken)}: choose a new name")
         unit.added.update({name: (lab, repr(cases[name])) for name in cases})
@@ -128,10 +121,11 @@ def _try_out(exercise: Exercise, solution: Callable[..., Any], unit: Unit) -> No
 
 def _hand_out(source: str, names: Collection[str], unit: Unit, cases: str) -> str:
     """The file without its solutions. The unit gets the fingerprints of both."""
-    solved = copying.functions(source)
-    if re.search(r"(?i)#\s*(BEGIN|END) SOLUTION", student_copy(source)):
+    copy = _SOLUTION.sub("raise NotImplementedError", source)
+    copy = re.sub(r"(?m)^( *).*  # WRONG: (.*)$", r"\1\2", copy)
+    if re.search(r"(?i)#\s*(BEGIN|END) SOLUTION", copy):
         raise ValueError("each `# BEGIN SOLUTION` needs its `# END SOLUTION`, spelt just so")
-    blank = copying.functions(student_copy(source))
+    solved, blank = copying.functions(source), copying.functions(copy)
     if missing := set(names) - blank.keys():
         raise ValueError(f"there is no `def {min(missing)}`, although there are {cases}")
     for name, function in blank.items():
@@ -148,33 +142,26 @@ def _hand_out(source: str, names: Collection[str], unit: Unit, cases: str) -> st
             unit.solutions.extend(copying.signs(solved[name]))
         else:
             unit.as_given[name] = copying.fingerprint(function)
-    return student_copy(source)
+    return copy
 
 
-def _define(source: str, path: Path) -> dict[str, Any]:
-    """The names in a teacher's file. Only what students also get is run."""
+def _run(source: str, path: Path) -> tuple[dict[str, Any], dict[str, list[Any]]]:
+    """The names in a teacher's file, and each function's arguments and right answers."""
     names: dict[str, Any] = {"__name__": "teacher"}
-    for node, _ in lessons.pieces(source):
-        try:
-            exec(compile(ast.Module([node], []), str(path), "exec"), names)
-        except Exception as error:
-            raise ValueError(describe(error, str(path))) from None
-    return names
-
-
-def _cases(source: str, names: dict[str, Any]) -> dict[str, list[Any]]:
-    """The arguments and the right answers that the file's `assert` lines give each function."""
     cases: dict[str, list[Any]] = {}
-    for node in ast.parse(source).body:
-        if isinstance(node, ast.Assert):
-            try:
+    asserts = [node for node in ast.parse(source).body if isinstance(node, ast.Assert)]
+    for node in [*(node for node, _ in lessons.pieces(source)), *asserts]:
+        try:
+            if isinstance(node, ast.Assert):
                 name, case = _case(node.test, names)
-            except Exception as error:
-                raise ValueError(f"line {node.lineno}: {error}") from None
-            cases.setdefault(name, []).append(case)
+                cases.setdefault(name, []).append(case)
+            else:
+                exec(compile(ast.Module([node], []), str(path), "exec"), names)
+        except Exception as error:
+            raise ValueError(f"line {node.lineno}: {error}") from None
     if not cases:
         raise ValueError("it has no case, which is a line such as `assert double(2) == 4`")
-    return cases
+    return names, cases
 
 
 def _case(test: ast.expr, names: dict[str, Any]) -> tuple[str, Any]:
@@ -189,4 +176,4 @@ def _case(test: ast.expr, names: dict[str, Any]) -> tuple[str, Any]:
     try:
         return call.func.id, ast.literal_eval(repr(case))
     except (ValueError, SyntaxError):
-        raise ValueError(f"a case can hold only {_PLAIN}") from None
+        raise ValueError("a case can hold only numbers, strings, lists, sets and dicts") from None

@@ -35,7 +35,7 @@ _WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC | os.O_APPEND
 _PROJECT = str(Path(__file__).resolve().parents[2])
 _LIBRARY = re.compile(r"(site|dist)-packages|(lib-dynload|DLLs|python\d+\.zip)$")
 # What libraries keep outside their own folders. Debian moves matplotlib's files.
-_THEIR_DATA = [*mimetypes.knownfiles, *map(str, zoneinfo.TZPATH), "/dev/urandom"]
+_THEIR_DATA = [*mimetypes.knownfiles, *zoneinfo.TZPATH, "/dev/urandom"]
 _THEIR_DATA += ["/etc/matplotlibrc", "/usr/share/matplotlib"]
 _NEEDED_TO_START = re.compile(r"SYSTEMROOT|LD_LIBRARY_PATH|PYTHONHOME|PYTHONUTF8|LANG|LC_\w+")
 
@@ -113,7 +113,7 @@ def confine(own: str, readable: Sequence[str]) -> list[str]:
     return refusals
 
 
-def _forms(path: str) -> tuple[str, str]:
+def _forms(path: str | os.PathLike[str]) -> tuple[str, str]:
     """As it is written, and where it leads. Some installers make a library out of links."""
     return os.path.abspath(path), os.path.realpath(path)
 

@@ -62,10 +62,6 @@ def is_untouched(function: ast.AST | None, exercise: Exercise) -> bool:
     return copying.fingerprint(function) == exercise.as_given
 
 
-def _borrowed(name: str) -> Judgement:
-    return Judgement(WRONG, [f"yours:    `{name}` {BORROWED}"], _BORROWED_HINT)
-
-
 def describe(error: BaseException, filename: str) -> str:
     """An error, with the last line of the student's own code that it passed through."""
     frames = traceback.extract_tb(error.__traceback__)
@@ -83,24 +79,6 @@ def is_blank(function: ast.AST) -> bool:
     return len(code) == 1 and isinstance(code[0], ast.Raise)
 
 
-def verdict(
-    function: Callable[..., Any],
-    exercise: Exercise,
-    seconds: float,
-    doing: Callable[[str], object] = lambda call: None,
-) -> Judgement:
-    """The verdict on a student's own work. A notebook's check and the marker both ask here."""
-    if getattr(function, "__module__", None) == "fruitfly":
-        return _borrowed(exercise.name)
-    if not callable(function):
-        hint = (
-            f"A later line has given the name {exercise.name} to a value. Use another name there."
-        )
-        return Judgement(WRONG, [f"yours:    {shown(function)}, which is not a function"], hint)
-    untouched = is_untouched(_code_of(function), exercise)
-    return judge(function, exercise, seconds, untouched, doing)
-
-
 def _code_of(function: Callable[..., Any]) -> ast.FunctionDef | None:
     try:
         code = ast.parse(textwrap.dedent(inspect.getsource(function))).body[0]
@@ -113,11 +91,16 @@ def judge(
     function: Callable[..., Any],
     exercise: Exercise,
     seconds: float,
-    untouched: bool = False,
     doing: Callable[[str], object] = lambda call: None,
 ) -> Judgement:
-    """The calls share `seconds`. `doing` hears of each first, in case it cannot be stopped."""
-    limit = Limit(seconds)
+    """The verdict, in a notebook's check and in the marker alike.
+
+    The calls share `seconds`. `doing` hears of each first, in case it cannot be stopped.
+    """
+    if not callable(function):
+        hint = f"A later line gives the name {exercise.name} to a value. Use another name there."
+        return Judgement(WRONG, [f"yours:    {shown(function)}, which is not a function"], hint)
+    limit, code = Limit(seconds), _code_of(function)
 
     def call(args: tuple[Any, ...]) -> Answer:
         doing(_call_text(exercise.name, args))
@@ -126,12 +109,12 @@ def judge(
     for trial in exercise.trials():
         answer = call(trial.args)
         if not exercise.may_use_the_module and (helper := copying.borrowed(limit.called)):
-            return _borrowed(helper)
+            return Judgement(WRONG, [f"yours:    `{helper}` {BORROWED}"], _BORROWED_HINT)
         limit.called.clear()
         got, is_right = answer.got, _accepted(trial, answer.got)
         if is_right and not (exercise.keeps_input and _has_changed(trial, answer)):
             continue
-        if isinstance(got, NotImplementedError) and not _has_begun(function):
+        if isinstance(got, NotImplementedError) and (code is None or is_blank(code)):
             return Judgement(NOT_STARTED, [])
         yours = _answer_text(got, seconds)
         if is_right:
@@ -142,7 +125,7 @@ def judge(
             f"expected: {trial.expected}",
             *answer.printed,
         ]
-        if untouched:
+        if is_untouched(code, exercise):
             return Judgement(NOT_STARTED, case)
         if is_right:
             return Judgement(WRONG, case, _CHANGED_HINT)
@@ -150,7 +133,7 @@ def judge(
             return Judgement(WRONG, case, LOOP_HINT)
         if isinstance(got, NotImplementedError):
             return Judgement(WRONG, case, _leftover_raise(got, exercise.name))
-        return Judgement(WRONG, case, _diagnose(call, exercise, trial, answer, _code_of(function)))
+        return Judgement(WRONG, case, _diagnose(call, exercise, trial, answer, code))
     return Judgement(PASSED, [])
 
 
@@ -174,11 +157,6 @@ def _diagnose(
         if trial.args != failed.args and not _accepted(trial, answer.got):
             misses.append(Miss(trial.args, trial.expected, answer.got))
     return hints.hint(exercise, answers, misses, code)
-
-
-def _has_begun(function: Callable[..., Any]) -> bool:
-    code = _code_of(function)
-    return code is not None and not is_blank(code)
 
 
 def _leftover_raise(error: NotImplementedError, name: str) -> str:

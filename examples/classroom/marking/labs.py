@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import ast
 import json
-import re
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,7 +12,7 @@ from .rubrics.trials import Exercise, Trial
 
 UNIT_FILE = Path(__file__).parent / "rubrics/unit.json"
 OUR_EXERCISES = {1: lab1.EXERCISES, 2: lab2.EXERCISES}
-_STAMP = re.compile(rb"# Unit ([0-9a-f]{8})\. ")
+STAMP = rb"# Unit ([0-9a-f]{8})\. "  # finds what Lab.stamp writes
 
 
 class Unit(NamedTuple):
@@ -44,11 +43,6 @@ class Lab(NamedTuple):
     @property
     def stamp(self) -> str:
         return f"# Unit {self.unit}. Keep this line: it tells the marker which exercises you got."
-
-    def other_unit(self, content: bytes) -> str | None:
-        """The unit that a student's file names, unless that is this one."""
-        named = [name.decode() for name in _STAMP.findall(content)]
-        return named[0] if named and self.unit not in named else None
 
 
 def labs_of(unit: Unit) -> dict[int, Lab]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -15,7 +16,7 @@ from typing import Any, NamedTuple
 
 from . import confinement, workspace
 from .judge import BORROWED, LOOP_HINT, NOT_STARTED, PASSED, WRONG, Judgement, no_answer
-from .labs import Lab, find
+from .labs import STAMP, Lab, find
 from .roster import Student
 from .running import OUTSIDE, did_not_finish
 from .workspace import Belongings
@@ -77,11 +78,12 @@ class Paper(NamedTuple):
 def other_unit(path: Path, lab: Lab) -> str | None:
     """What to say if the file comes from a handout with other exercises."""
     try:
-        unit = None if _is_too_large(path) else lab.other_unit(path.read_bytes())
+        units = [] if _is_too_large(path) else re.findall(STAMP, path.read_bytes())
     except OSError:  # the attempt to mark it will say so
         return None
-    advice = "name the folder of that handout with --unit"
-    return unit and f"this is work on unit {unit}, and the marker has unit {lab.unit}: {advice}"
+    if not units or lab.unit.encode() in units:
+        return None
+    return f"this is work on unit {units[0].decode()}: name the folder of that handout with --unit"
 
 
 def _is_too_large(path: Path) -> bool:

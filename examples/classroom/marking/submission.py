@@ -23,6 +23,7 @@ from .running import Run
 INSTALL_IPYTHON = (
     "If it runs in Jupyter, install IPython (python3 -m pip install ipython) and mark again"
 )
+_TOO_DEEP = "an expression is too long or too deeply nested for Python"
 # Without IPython, and in a script that was saved from a notebook, such lines are left out.
 _SHELL_LINE = re.compile(r"\s*([!?]|%?(pip3?|conda) \w|[\w.]+\?+\s*$)")
 _JUPYTER_LINE = re.compile(rf"{_SHELL_LINE.pattern}|\s*(%|\w+\s*=\s*[!%])")
@@ -111,7 +112,7 @@ def _parse(source: str) -> list[ast.stmt]:
     except SyntaxError as error:
         raise ValueError(f"syntax error on line {error.lineno or 1}: {error.msg}") from None
     except (RecursionError, MemoryError):
-        raise ValueError("an expression is too long or too deeply nested for Python") from None
+        raise ValueError(_TOO_DEEP) from None
 
 
 def _plain_cell(source: str) -> tuple[list[ast.stmt], str]:
@@ -141,7 +142,7 @@ def _parse_without_ipython(source: str) -> tuple[list[ast.stmt], list[str]]:
             left_out.append(line)
             lines[number - 1] = line.removesuffix(line.lstrip()) + "pass"
         except (RecursionError, MemoryError):
-            raise ValueError("an expression is too long or too deeply nested for Python") from None
+            raise ValueError(_TOO_DEEP) from None
 
 
 def answers_that_never_run(submission: Submission, name: str) -> Iterator[str]:

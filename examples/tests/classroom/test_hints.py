@@ -7,7 +7,7 @@ import math
 import pytest
 
 from examples.classroom.marking import hints
-from examples.classroom.marking.judge import verdict
+from examples.classroom.marking.judge import judge
 from examples.classroom.marking.labs import LABS, exercise_called
 from examples.classroom.marking.rubrics import catalogue
 
@@ -193,7 +193,7 @@ def judged(source):
     name, names = source.removeprefix("def ").split("(")[0], {"math": math}
     linecache.cache["<cell>"] = (0, None, f"{source}\n".splitlines(keepends=True), "<cell>")
     exec(compile(source, "<cell>", "exec"), names)
-    return verdict(names[name], exercise_called(name), seconds=600)
+    return judge(names[name], exercise_called(name)._replace(as_given=None), seconds=600)
 
 
 @pytest.mark.parametrize("case", WRONG.split("\n# ")[1:], ids=lambda case: case[:30])

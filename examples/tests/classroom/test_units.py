@@ -126,7 +126,7 @@ def test_every_choice_of_one_exercise_makes_a_notebook():
 
 SLIPS = [
     ("def hamming(a, b):", "def hamming(a, b)", "syntax error on line 1"),
-    ("def ", "import no_such_module\ndef ", "No module named 'no_such_module' (line 1)"),
+    ("def ", "import no_such_module\ndef ", "line 1: No module named 'no_such_module'"),
     ("assert", "# assert", "it has no case"),
     ("== 2", "== 3", "your solution fails a case: input: hamming([0, 1], [1, 3]); yours: 2"),
     ("== 2", "> 1", "line 8: write a case as"),
