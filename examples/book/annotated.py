@@ -56,7 +56,7 @@ class Part(NamedTuple):
     is_folded: bool
 
 
-def annotated(code: dict[str, str], docs: Docs, python: str | None) -> str:
+def annotated(code: dict[str, str], docs: Docs, python: str | None, **measuring: object) -> str:
     """The page. `python` is Pyodide's folder in the site, or None if it has none."""
     source = code["fruitfly.py"]
     sections = outline(source)
@@ -84,6 +84,7 @@ def annotated(code: dict[str, str], docs: Docs, python: str | None) -> str:
         one_screen=lines(markup.highlighted(code["one_screen.py"].rstrip(), "python")),
         python=python,
         rule_file=NAME,
+        **measuring,
     )
 
 

@@ -14,7 +14,9 @@ if not __package__:  # run by its path
 
 from ..classroom.handout import teachers_text
 from ..common.console import Parser, note, run
+from ..common.pairs import add_pairs_arguments
 from .folder import check_folder, write_folder
+from .trial import count_trial
 
 _ROOT = Path(__file__).resolve().parents[2]
 
@@ -24,12 +26,15 @@ def _build(argv: list[str] | None) -> int:
     add = parser.add_argument
     add("folder", type=Path, metavar="FOLDER", help="a new folder, or one with an earlier build")
     add("--text", metavar="FILE", help="lab 2's text, such as a novel (Python's manual)")
-    add("--encoding", default="utf-8", metavar="NAME", help="of that text (utf-8)")
+    add("--corpus", metavar="FILE", help="the text on which a reader's edit is measured (lab 2's)")
+    add("--pairs", metavar="FILE", help="rows of word, word, rating, for a verdict on that edit")
+    add("--encoding", default="utf-8", metavar="NAME", help="of both texts (utf-8)")
     add("--repository", metavar="URL", help="where the site sends a visitor for the whole project")
     add("--pyodide", type=Path, metavar="DIR", help="an unpacked Pyodide to use (it is fetched)")
     add("--downloads", type=Path, metavar="DIR", help="where fetched files are kept (your cache)")
     add("--offline", action="store_true", help="fetch nothing, and use what is kept")
     add("--strict", action="store_true", help="fail if a part would have to be left out")
+    add_pairs_arguments(parser)
     args = parser.parse_args(argv)
     if not (_ROOT / "pyproject.toml").is_file():
         raise ValueError("the book is made from the project's docs too, so build it in a clone")
@@ -48,7 +53,7 @@ def _build(argv: list[str] | None) -> int:
 
     downloads = Downloads(args.downloads or user_cache_path("fruitfly-book"), args.offline)
     text = teachers_text(args.text, args.encoding) if args.text else None
-    book = Book(_ROOT, downloads, args.pyodide, text, args.repository)
+    book = Book(_ROOT, downloads, args.pyodide, text, args.repository, count_trial(args))
     for part, reason in book.left_out.items():
         if args.strict:
             raise ValueError(f"the site would be without {part}: {reason}")

@@ -27,7 +27,9 @@ TEX = {
     "freq(x_i) = Σ_{j in C} M_ji": r"\text{freq}(x_i) = \sum_{j \in C} M_{ji}",
     "c_o(x_i) = freq(x_i) / |C|": r"c_o(x_i) = \frac{\text{freq}(x_i)}{|C|}",
     "c_e(x_i) = c(x_i) / n": r"c_e(x_i) = \frac{c(x_i)}{n}",
-    "F_over(x_i) = c_o(x_i) / c_e(x_i)": r"F_\text{over}(x_i) = \frac{c_o(x_i)}{c_e(x_i)}",
+    "F_over(x_i) = c_o(x_i) / c_e(x_i)": r"""
+        F_\text{over}(x_i) = \frac{c_o(x_i)}{c_e(x_i)}
+        {} = \frac{\text{freq}(x_i)}{c(x_i)} \cdot \frac{n}{|C|}""",
     "M_ji = 0 if y_j is in C and F_over(x_i) ≥ t": r"""
         M_{ji} = 0
         \text{ if } y_j \text{ is in } C

@@ -39,11 +39,15 @@ def pyodide(downloads: Downloads, own: Path | None = None) -> dict[str, bytes]:
 def our_code(root: Path) -> bytes:
     """A zip of the code that the page runs, with all that it imports from the project."""
     finder = ModuleFinder([str(root)])
-    finder.import_hook("examples.book.editing")
+    finder.import_hook("examples.book.measuring")
     files = [vars(module)["__file__"] for module in finder.modules.values()]
+    paths = sorted(Path(file) for file in files if file)
+    return zipped({path.relative_to(root).as_posix(): path.read_bytes() for path in paths})
+
+
+def zipped(files: dict[str, bytes]) -> bytes:
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
-        for path in sorted(Path(file) for file in files if file):
-            undated = zipfile.ZipInfo(path.relative_to(root).as_posix())
-            archive.writestr(undated, path.read_bytes(), zipfile.ZIP_DEFLATED)
+        for name, content in files.items():
+            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)  # with no date
     return packed.getvalue()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,7 +12,9 @@ from . import annotated, labs, markup, runtime
 from .downloads import Downloads, Unavailable
 from .figure import cat
 from .fonts import fonts
+from .measuring import DATA
 from .pages import Docs
+from .trial import Trial, shipped_rules
 
 _CODE = ["fruitfly.py", "examples/one_screen.py"]  # a visitor can download these
 _WAY_BACK = '<p style="margin-bottom: 1rem"><a href="index.html">← The front page</a></p>'
@@ -27,6 +30,7 @@ class Book:
         own_pyodide: Path | None,
         text: str | None,
         repository: str | None,
+        trial: Trial,
     ) -> None:
         self.files: dict[str, str | bytes] = {".nojekyll": ""}  # or GitHub hides __init__.py
         self.left_out: dict[str, str] = {}
@@ -36,6 +40,9 @@ class Book:
             pyodide = runtime.pyodide(downloads, own_pyodide)
             self._add(runtime.FOLDER, pyodide)
             self.files["book/code.zip"] = runtime.our_code(root)
+            self.files["book/trial.zip"] = runtime.zipped(
+                {DATA: json.dumps(trial._asdict()).encode()}
+            )
             python = runtime.FOLDER
             with self._if_possible("the labs"):
                 self._add(labs.FOLDER, labs.labs(downloads, pyodide, text))
@@ -44,8 +51,9 @@ class Book:
         docs = Docs(root, repository)
         code = {Path(name).name: (root / name).read_text(encoding="utf-8") for name in _CODE}
         self.files.update(code)
+        rules = shipped_rules(root / "examples/rules")
         pages = {
-            annotated.PATH: annotated.annotated(code, docs, python),
+            annotated.PATH: annotated.annotated(code, docs, python, trial=trial, rules=rules),
             "index.html": docs.filled("front.html", "index.html", cat=cat()),
             "labs.html": docs.filled("labs.html", "labs.html", title="The labs", jupyter=jupyter),
             **docs.files(),

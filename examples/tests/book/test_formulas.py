@@ -53,7 +53,8 @@ def test_every_formula_of_the_module_is_typeset_and_no_other():
 
 @pytest.mark.parametrize("plain", TEX)
 def test_the_typeset_formula_says_what_the_docstring_says(plain):
-    assert says(TEX[plain], plain)
+    second_form = " = freq(x_i) / c(x_i) · n / |C|" if plain.startswith("F_over") else ""  # Eq. 2
+    assert says(TEX[plain], plain + second_form)
 
 
 @pytest.mark.parametrize(

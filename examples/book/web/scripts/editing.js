@@ -2,11 +2,13 @@
 
 import { Card } from "./card.js";
 import { element, linkTo, speaker } from "./dom.js";
+import { offerMeasuring } from "./measuring.js";
 import { begin, report, stop } from "./python.js";
 import { differs, shownCalls, shownElsewhere } from "./results.js";
 
 const bar = document.getElementById("your-edits");
 const inBar = (name) => bar.querySelector(`.${name}`);
+const form = document.getElementById("measure");
 const sayInBar = speaker(bar);
 const cards = [...document.querySelectorAll(".card:has([data-editable], .example)")].map(
   (article) => new Card(article, { onRun: run, onStop: stop, onChange: changed }),
@@ -80,6 +82,7 @@ function showProgress(card, stage) {
 
 function changed() {
   for (const card of cards) card.article.classList.add("stale");
+  form.classList.add("stale");
   sayInBar("");
   drawBar();
 }
@@ -90,7 +93,7 @@ function drawBar() {
     return [number ? ", " : "", linkTo(card.name), card.edit === undefined ? " (its example)" : ""];
   });
   inBar("list").replaceChildren(element("b", "", "Your edits, kept in this browser: "), ...links);
-  inBar("download").hidden = !edited.some((card) => card.isStep && card.edit !== undefined);
+  inBar("download").hidden = inBar("measure").hidden = !edited.some((card) => card.isStep && card.edit !== undefined);
   bar.hidden = !edited.length;
 }
 
@@ -115,6 +118,10 @@ async function download() {
 }
 
 inBar("download").addEventListener("click", download);
+inBar("measure").addEventListener("click", () => {
+  form.scrollIntoView();
+  form.start.click();
+});
 inBar("stop").addEventListener("click", stop);
 inBar("reset").addEventListener("click", () => {
   if (confirm("Throw away all your edits?")) cards.forEach((card) => card.reset());
@@ -122,5 +129,6 @@ inBar("reset").addEventListener("click", () => {
 addEventListener("storage", catchUp);
 addEventListener("pageshow", catchUp); // a page that Back returns to has missed those events
 catchUp();
+offerMeasuring(cards, edits);
 document.getElementById("can-run").hidden = false;
 document.getElementById("cannot-run").hidden = true;

@@ -32,7 +32,7 @@ function receive({ value, error, broken, missing, bytes }) {
 }
 
 function showDownload(bytes) {
-  question.say(`Loading Python and its files into your browser: ${(bytes / 1e6).toFixed(0)} MB of about 14…`);
+  question.say(`Loading Python and its files into your browser: ${(bytes / 1e6).toFixed(0)} MB of about 15…`);
   deadline = setTimeout(receive, PATIENCE, { missing: "nothing has arrived for a minute" });
 }
 

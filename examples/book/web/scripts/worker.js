@@ -3,13 +3,14 @@
 const ANSWER = `
 import json, sys
 sys.dont_write_bytecode = False  # each run loads fruitfly.py afresh
-from examples.book import editing
+from examples.book.editing import EditError, compare, download
+from examples.book.measuring import measure
 
 def answer(question):
     name, *arguments = json.loads(question)
     try:
-        return json.dumps({"value": getattr(editing, name)(*arguments)})
-    except editing.EditError as error:
+        return json.dumps({"value": globals()[name](*arguments)})
+    except EditError as error:
         return json.dumps({"error": str(error)})
 
 answer
@@ -37,18 +38,25 @@ self.fetch = async (url) => {
   }
 };
 
-async function start(folder) {
-  const { loadPyodide } = await import(`../${folder}/pyodide.mjs`);
-  const [pyodide, ours] = await Promise.all([loadPyodide(), fetch("code.zip")]);
-  pyodide.unpackArchive(await ours.arrayBuffer(), "zip");
-  return pyodide.runPython(ANSWER);
+let pyodide, answer;
+const unpacked = new Set();
+
+async function unpack(zip) {
+  if (!unpacked.has(zip)) pyodide.unpackArchive(await (await fetch(zip)).arrayBuffer(), "zip");
+  unpacked.add(zip);
 }
 
-let answer;
+async function start(folder) {
+  const { loadPyodide } = await import(`../${folder}/pyodide.mjs`);
+  pyodide = await loadPyodide({ stdout() {} });
+  await unpack("code.zip");
+  answer = pyodide.runPython(ANSWER);
+}
+
 onmessage = async ({ data: [name, ...values] }) => {
   try {
-    if (name === "start") answer = await start(...values);
-    postMessage(name === "start" ? {} : JSON.parse(answer(JSON.stringify([name, ...values]))));
+    const own = { start, unpack }[name];
+    postMessage(own ? { value: await own(...values) } : JSON.parse(answer(JSON.stringify([name, ...values]))));
   } catch (error) {
     const cause = String(error).trim().split("\n").at(-1);
     postMessage(answer ? { broken: cause } : { missing: cause });

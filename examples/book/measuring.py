@@ -1,0 +1,117 @@
+"""Does a reader's edit make the fly better? This runs in the browser, on trial.py's counts."""
+
+from __future__ import annotations
+
+import difflib
+import json
+import shlex
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from fruitfly import Fly, tokenize
+
+from ..common.changes import GROUPS, changed_steps
+from ..ports.engines import engine
+from ..rules.difference import COLUMNS, judge
+from .editing import EditError, edited_module
+from .rule_file import NAME, Edits, is_step, left_out
+
+DATA = "trial.json"
+SEEDS = 3
+
+
+class Settings(NamedTuple):
+    """They have the names of the command's flags."""
+
+    flatten: str
+    kcs: int
+    connections: int
+    winners: float
+    adapt: float
+
+
+def measure(edits: Edits, chosen: dict[str, Any], word: str, seeds: int) -> dict[str, Any]:
+    """The results of the first `seeds` seeds, as a table with a column for each fly."""
+    trial, settings, word = _trial(), Settings(**chosen), " ".join(tokenize(word))
+    rules = tuple((name, code) for name, code in edits.items() if is_step(name))
+    command = _command(settings, word)
+    with edited_module(dict(rules)) as module:
+        if too_early := changed_steps(module) & {*GROUPS["text"], "count"}:
+            raise EditError(
+                f"The text was counted when the site was built, so an edit of {min(too_early)}"
+                f" cannot show here. Download your edits, and run this in the project:\n{command}"
+            )
+    flies = {"Unchanged": (), "Your edits": rules} if rules else {"Unchanged": ()}
+    lives = {name: [_life(flies[name], settings, seed) for seed in range(seeds)] for name in flies}
+
+    table = [["", *flies]]
+    table.append([f"Nearest to “{word}”", *(_nearest(lives[name][0], word) for name in flies)])
+    if trial["pairs"]:
+        table += _rows_of_rho([[life.similarities for life in lives[name]] for name in flies])
+    idle = sorted(lives["Your edits"][0].never_called) if rules else []
+    notes = [f"With these settings, your {name} is never called." for name in idle]
+    if not rules:
+        notes.append("Edit a step, or choose a rule to start from, and measure again.")
+    else:
+        notes.append(f"To get the same in the project, download your edits and run:\n{command}")
+    is_done = seeds == SEEDS or not trial["pairs"]
+    return {"table": table, "notes": left_out(edits) + notes, "isDone": is_done}
+
+
+@cache
+def _trial() -> Any:
+    return json.loads(Path(DATA).read_bytes())
+
+
+def _command(settings: Settings, word: str) -> str:
+    flags = [f"--{flag} {value}" for flag, value in settings._asdict().items()]
+    question = f"--seeds {SEEDS}" if _trial()["pairs"] else f"--similar {shlex.quote(word)}"
+    return " ".join([_trial()["command"], *flags, question, f"--rules {NAME}"])
+
+
+class _Life(NamedTuple):
+    edits: Edits
+    fly: Fly
+    similarities: list[float]  # of the rated pairs
+    never_called: set[str]
+
+
+@lru_cache(maxsize=2 * SEEDS)
+def _life(rules: tuple[tuple[str, str], ...], settings: Settings, seed: int) -> _Life:
+    """The fly that has read the text, and then had feedback."""
+    f, n, c, h, t = settings
+    with edited_module(dict(rules)) as module:
+        fly = engine("packed", module)(f=f, n=n, c=c, h=h, seed=seed)
+        for word in _trial()["counts"]:  # it grows as it would while reading
+            fly.read([word])
+            fly.end_document()
+        fly.counts.update({word: dict(row) for word, row in _trial()["counts"].items()})
+        module.learn(fly, [], t)
+        fly.hashes(fly.counts)  # together is fastest
+        similarities = [fly.similarity(a, b) for a, b, _ in _trial()["pairs"]]
+        return _Life(dict(rules), fly, similarities, module.rules_never_called)
+
+
+def _nearest(life: _Life, word: str) -> str:
+    if word not in life.fly:
+        close = difflib.get_close_matches(word, life.fly.counts, cutoff=0)
+        return f"(It was not counted. Try {' or '.join(close)}.)"
+    with edited_module(life.edits):  # for an error in an edit of `neighbours`
+        return ", ".join(other for other, _ in life.fly.most_similar(word))
+
+
+def _rows_of_rho(runs: list[list[list[float]]]) -> list[list[str]]:
+    """`runs` has the similarities by fly and by seed. The verdict waits for the last seed."""
+    ratings = [rating for _, _, rating in _trial()["pairs"]]
+    unchanged, *edited = runs
+    rows = []
+    for seed in range(len(unchanged)):
+        rhos = [judge([by_seed[seed]], None, ratings).cells()[0] for by_seed in runs]
+        rows.append([f"ρ with seed {seed}", *rhos])
+    if len(unchanged) == SEEDS:
+        judgements = [judge(unchanged, None, ratings)]
+        judgements += [judge(by_seed, unchanged, ratings) for by_seed in edited]
+        columns = [["Mean ρ", *COLUMNS[1:]], *(each.cells() for each in judgements)]
+        rows += [list(row) for row in zip(*columns) if any(row[1:])]
+    return rows
