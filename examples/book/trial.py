@@ -39,10 +39,9 @@ def count_trial(args: argparse.Namespace) -> Trial:
         vocabulary = text.most_frequent(_WORDS, keep=pair_words(pairs))
         known = [pair for pair in pairs if pair[0] in text.frequency and pair[1] in text.frequency]
         if pairs and len(known) < 2:
-            lacking = sorted(pair_words(pairs) - text.frequency.keys())[:1]
-            raise ValueError(
-                f"rho needs two pairs whose words are in {path}, which lacks {lacking}"
-            )
+            unknown = sorted(pair_words(pairs) - text.frequency.keys())
+            example = f"; it lacks {unknown[0]!r}, for one" if unknown else ""
+            raise ValueError(f"rho needs two pairs whose words are in the text{example}")
         engine = fastest_engine(tokens=text.length, window=5, words=0, n=1, c=1)
         fly = engine(n=1, c=1, vocabulary=vocabulary)  # only its counts are wanted
         fly.read(tokens_of(text.passages("counting", fly.vocabulary)))

@@ -9,18 +9,32 @@ from urllib.parse import unquote, urlsplit
 import pytest
 
 from examples.book import build
+from examples.common.corpus import language_reference
+from fruitfly import most_frequent
 
 CHROMIUM = shutil.which("chromium") or shutil.which("google-chrome")
 SUB_PATH = "some course/fly"
 
 
 @pytest.fixture(scope="session")
-def site(tmp_path_factory):
+def data(tmp_path_factory):
+    """A folder with a corpus, and pairs of its words with ratings that mean nothing."""
+    folder, tokens = tmp_path_factory.mktemp("data"), language_reference()
+    words = most_frequent(tokens, 200)
+    (folder / "corpus.txt").write_text(" ".join(tokens), encoding="utf-8")
+    pairs = [f"{words[k]} {words[-k]} {k % 7}\n" for k in range(1, 100)]
+    (folder / "pairs.txt").write_text("".join(pairs), encoding="utf-8")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def site(tmp_path_factory, data):
     pytest.importorskip("examples.book.whole")
     if not shutil.which("npm"):
         pytest.skip("needs npm on PATH")
     folder = tmp_path_factory.mktemp("server") / SUB_PATH
-    assert build.main([str(folder), "--strict", "--repository", "https://example.org/fly"]) == 0
+    flags = ["--corpus", data / "corpus.txt", "--pairs", data / "pairs.txt", "--strict"]
+    assert build.main([*map(str, [folder, *flags]), "--repository", "https://example.org/fly"]) == 0
     return folder
 
 

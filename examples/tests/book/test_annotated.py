@@ -1,6 +1,7 @@
 """The annotated page in a browser: editing, running, and losing nothing."""
 
 import re
+import shlex
 
 import pytest
 
@@ -16,24 +17,30 @@ def edit(page, name, old, new):
     return card
 
 
-def test_an_edit_changes_its_example_and_runs_with_rules(page, server, script, tmp_path):
+def test_an_edit_changes_its_example_and_gets_the_verdict_of_compare(
+    page, server, data, script, tmp_path
+):
     page.goto(f"{server.address}/annotated.html")
-    card = edit(page, "cutoff", "mu + sigma", "mu + 30 * sigma")
+    card = edit(page, "cutoff", "mu + sigma", "mu + 3 * sigma")
     assert card.locator(".result .before pre").inner_text() == "0.475"
-    assert card.locator(".result .after pre").inner_text() == "6.108"  # 0.28125 + 30 × 0.19422
+    assert card.locator(".result .after pre").inner_text() == "0.864"  # 0.28125 + 3 × 0.19422
+    assert not [path for path in server.requests if path.endswith("trial.zip")]
 
-    page.reload()
-    assert "30 * sigma" in card.get_by_label("The code of cutoff").input_value()
+    page.get_by_label("KCs, n").fill("200")
+    page.get_by_role("button", name="Measure my edit").click()
+    page.locator("#measure").get_by_text("Verdict").wait_for()
+    rows = [row.split("\t") for row in page.locator("#measure tr").all_inner_texts()]
     with page.expect_download() as download:
         page.locator("#your-edits .download").click()
     download.value.save_as(tmp_path / "my_rules.py")
-    flags = "--kcs", 200, "--adapt", 1, "--similar", "class"
-    assert ": 0 deletions" in script("cli.py", *flags, "--rules", "my_rules.py").stderr
-    assert re.search(r": [1-9][\d,]* deletions", script("cli.py", *flags).stderr)
-
-    card.get_by_role("button", name="Reset").click()
-    page.reload()
-    assert page.locator("textarea").count() == 0
+    _, path, *flags = shlex.split(page.locator("#measure .message").inner_text().splitlines()[-1])
+    flags = [data / flag if (data / flag).exists() else flag for flag in flags]
+    table = script(path.removeprefix("examples/"), *flags, "--csv", "seeds.csv").stdout
+    for column, line in enumerate(table.splitlines()[-2:], 1):
+        assert [row[column] for row in rows[-5:]] == re.split(r" ?\| ?", line)[2:-1]
+    by_seed = [line.split(",")[2] for line in (tmp_path / "seeds.csv").read_text().split()[1:]]
+    shown = [row[column] for column in (1, 2) for row in rows[2:5]]
+    assert shown == [f"{float(rho):.3f}" for rho in by_seed] and shown[:3] != shown[3:]
 
 
 def test_an_endless_loop_is_stopped_by_a_double_click_and_the_edit_stays(page, server):
@@ -48,19 +55,33 @@ def test_an_endless_loop_is_stopped_by_a_double_click_and_the_edit_stays(page, s
     assert card.locator(".result .after pre").inner_text() == "7"
 
 
+def test_a_measurement_can_be_stopped(page, server):
+    opened(page, server).fill("def cutoff(V):\n    while True: pass")
+    page.get_by_role("button", name="Measure my edit").click()
+    page.get_by_text("Growing the flies").wait_for()
+    page.locator("#measure").get_by_role("button", name="Stop").click()
+    page.get_by_text("Stopped. Your edits are still here.").wait_for()
+
+
 def opened(tab, server):
     tab.goto(f"{server.address}/annotated.html")
     tab.locator("#cutoff").get_by_role("button", name="Edit and run").click()
     return tab.get_by_label("The code of cutoff")
 
 
-def test_a_reset_can_be_taken_back(page, server):
+def test_neither_a_shipped_rule_nor_a_reset_loses_an_edit(page, server):
     box = opened(page, server)
     box.fill("def cutoff(V): return 7")
+    page.get_by_label("Start from a rule").select_option("strict_cutoff.py")
+    assert "3 * statistics.pstdev(V)" in box.input_value()
     page.get_by_role("button", name="Reset", exact=True).click()
-    page.get_by_role("button", name="Bring back my earlier edit").click()
+    for _ in range(2):
+        page.get_by_role("button", name="Bring back my earlier edit").click()
     page.reload()
     assert box.input_value() == "def cutoff(V): return 7"
+    page.get_by_role("button", name="Reset", exact=True).click()
+    page.reload()
+    assert page.locator("textarea").count() == 0
 
 
 def test_an_older_tab_types_into_the_newer_edit(page, server):
