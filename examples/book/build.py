@@ -12,11 +12,9 @@ if not __package__:  # run by its path
     sys.path.insert(0, str(_file.parents[2]))
     __package__ = ".".join(_file.parts[-3:-1])
 
-from ..classroom.handout import teachers_text
 from ..common.console import Parser, note, run
 from ..common.pairs import add_pairs_arguments
 from .folder import check_folder, write_folder
-from .trial import count_trial
 
 _ROOT = Path(__file__).resolve().parents[2]
 
@@ -52,8 +50,7 @@ def _build(argv: list[str] | None) -> int:
         ) from None
 
     downloads = Downloads(args.downloads or user_cache_path("fruitfly-book"), args.offline)
-    text = teachers_text(args.text, args.encoding) if args.text else None
-    book = Book(_ROOT, downloads, args.pyodide, text, args.repository, count_trial(args))
+    book = Book(_ROOT, downloads, args)
     for part, reason in book.left_out.items():
         if args.strict:
             raise ValueError(f"the site would be without {part}: {reason}")

@@ -24,16 +24,14 @@ def write_folder(folder: Path, files: Mapping[str, str | bytes]) -> int:
     size = 0
     for name, content in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        size += (folder / name).write_bytes(as_bytes(content))
+        size += (folder / name).write_bytes(
+            content.encode() if isinstance(content, str) else content
+        )
     for name in earlier - set(files):
         if folder.resolve() in (folder / name).resolve().parents:
             (folder / name).unlink(missing_ok=True)
     _list(record, set(files))
     return size
-
-
-def as_bytes(content: str | bytes) -> bytes:
-    return content.encode() if isinstance(content, str) else content
 
 
 def _list(record: Path, names: set[str]) -> None:

@@ -6,6 +6,7 @@ import posixpath
 import re
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from html import escape, unescape
 from pathlib import Path
 from typing import Any
@@ -22,6 +23,8 @@ from pygments import token
 from pygments.lexers import get_lexer_by_name
 from pygments.util import ClassNotFound
 
+import fruitfly
+
 WEB = Path(__file__).with_name("web")
 
 _TEMPLATES = Environment(
@@ -31,6 +34,7 @@ _TEMPLATES = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
+_TEMPLATES.globals["fruitfly"] = fruitfly  # it computes the figure
 _LONG_CELL = 30  # characters, beyond which a table counts as prose
 # A few colours are easier to read than many. The first kind that fits a token decides.
 _COLOURS = {
@@ -52,9 +56,8 @@ _COLOURS = {
 
 def page(template: str, path: str, **values: Any) -> str:
     """A whole page, which will be at `path` in the site. In it, `url` leads to another."""
-    return _TEMPLATES.get_template(template).render(
-        path=path, url=lambda target: relative(target, path), **values
-    )
+    url = partial(relative, start=path)
+    return _TEMPLATES.get_template(template).render(path=path, url=url, **values)
 
 
 def relative(target: str, start: str) -> str:
@@ -90,11 +93,7 @@ def highlighted(code: str, language: str, write: Callable[[str, str, str], str] 
             written = write(text, colour, line)
             html.append(f'<span class="{colour}">{written}</span>' if colour else written)
             line += text
-    return re.sub(
-        r'(?<=<span class="s">)(?:[^<]|</span><span class="s">)+',  # a string comes in pieces
-        lambda string: string[0].replace('</span><span class="s">', ""),
-        "".join(html).removesuffix("\n"),
-    )
+    return "".join(html).removesuffix("\n")
 
 
 def _tokens(code: str, language: str) -> Iterator[tuple[str, str]]:

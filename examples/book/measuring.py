@@ -21,19 +21,12 @@ DATA = "trial.json"
 SEEDS = 3
 
 
-class Settings(NamedTuple):
-    """They have the names of the command's flags."""
+def measure(edits: Edits, settings: dict[str, Any], word: str, seeds: int) -> dict[str, Any]:
+    """The results of the first `seeds` seeds, as a table with a column for each fly.
 
-    flatten: str
-    kcs: int
-    connections: int
-    winners: float
-    adapt: float
-
-
-def measure(edits: Edits, chosen: dict[str, Any], word: str, seeds: int) -> dict[str, Any]:
-    """The results of the first `seeds` seeds, as a table with a column for each fly."""
-    trial, settings, word = _trial(), Settings(**chosen), " ".join(tokenize(word))
+    The settings have the names of the command's flags.
+    """
+    trial, word = _trial(), " ".join(tokenize(word))
     rules = tuple((name, code) for name, code in edits.items() if is_step(name))
     command = _command(settings, word)
     with edited_module(dict(rules)) as module:
@@ -42,19 +35,18 @@ def measure(edits: Edits, chosen: dict[str, Any], word: str, seeds: int) -> dict
                 f"The text was counted when the site was built, so an edit of {min(too_early)}"
                 f" cannot show here. Download your edits, and run this in the project:\n{command}"
             )
-    flies = {"Unchanged": (), "Your edits": rules} if rules else {"Unchanged": ()}
-    lives = {name: [_life(flies[name], settings, seed) for seed in range(seeds)] for name in flies}
-
-    table = [["", *flies]]
-    table.append([f"Nearest to “{word}”", *(_nearest(lives[name][0], word) for name in flies)])
-    if trial["pairs"]:
-        table += _rows_of_rho([[life.similarities for life in lives[name]] for name in flies])
-    idle = sorted(lives["Your edits"][0].never_called) if rules else []
-    notes = [f"With these settings, your {name} is never called." for name in idle]
-    if not rules:
-        notes.append("Edit a step, or choose a rule to start from, and measure again.")
-    else:
+    unchanged = [_life((), seed, **settings) for seed in range(seeds)]
+    flies = {"Unchanged": unchanged}
+    notes = ["Edit a step, or choose a rule to start from, and measure again."]
+    if rules:
+        edited = flies["Your edits"] = [_life(rules, seed, **settings) for seed in range(seeds)]
+        notes = [f"With these settings, your {name} is never called." for name in edited[0].idle]
         notes.append(f"To get the same in the project, download your edits and run:\n{command}")
+
+    nearest = [_nearest(lives[0], word) for lives in flies.values()]
+    table = [["", *flies], [f"Nearest to “{word}”", *nearest]]
+    if trial["pairs"]:
+        table += _rows_of_rho([[life.similarities for life in lives] for lives in flies.values()])
     is_done = seeds == SEEDS or not trial["pairs"]
     return {"table": table, "notes": left_out(edits) + notes, "isDone": is_done}
 
@@ -64,8 +56,8 @@ def _trial() -> Any:
     return json.loads(Path(DATA).read_bytes())
 
 
-def _command(settings: Settings, word: str) -> str:
-    flags = [f"--{flag} {value}" for flag, value in settings._asdict().items()]
+def _command(settings: dict[str, Any], word: str) -> str:
+    flags = [f"--{flag} {value}" for flag, value in settings.items()]
     question = f"--seeds {SEEDS}" if _trial()["pairs"] else f"--similar {shlex.quote(word)}"
     return " ".join([_trial()["command"], *flags, question, f"--rules {NAME}"])
 
@@ -74,20 +66,20 @@ class _Life(NamedTuple):
     edits: Edits
     fly: Fly
     similarities: list[float]  # of the rated pairs
-    never_called: set[str]
+    idle: set[str]  # the rules that were never called
 
 
 @lru_cache(maxsize=2 * SEEDS)
-def _life(rules: tuple[tuple[str, str], ...], settings: Settings, seed: int) -> _Life:
+def _life(rules: tuple[tuple[str, str], ...], seed: int, **flags: Any) -> _Life:
     """The fly that has read the text, and then had feedback."""
-    f, n, c, h, t = settings
+    f, n, c, h = flags["flatten"], flags["kcs"], flags["connections"], flags["winners"]
     with edited_module(dict(rules)) as module:
         fly = engine("packed", module)(f=f, n=n, c=c, h=h, seed=seed)
         for word in _trial()["counts"]:  # it grows as it would while reading
             fly.read([word])
             fly.end_document()
         fly.counts.update({word: dict(row) for word, row in _trial()["counts"].items()})
-        module.learn(fly, [], t)
+        module.learn(fly, [], t=flags["adapt"])
         fly.hashes(fly.counts)  # together is fastest
         similarities = [fly.similarity(a, b) for a, b, _ in _trial()["pairs"]]
         return _Life(dict(rules), fly, similarities, module.rules_never_called)

@@ -66,7 +66,8 @@ class Docs:
             for token in tokens:
                 self.relink(token, page.source, page.path)
             sections = list(_headings(tokens, "h2"))
-            made[page.path] = self._framed(page.path, page.title, markup.rendered(tokens), sections)
+            values = {"title": page.title, "body": markup.rendered(tokens), "sections": sections}
+            made[page.path] = self.filled("page.html", page.path, **values)
         for source in sorted(self._named):
             made[_place(source)] = self._other_file(source)
         return made
@@ -77,10 +78,7 @@ class Docs:
             return path.read_bytes()
         code = markup.highlighted(path.read_text(encoding="utf-8"), _SOURCES[path.suffix])
         body = Markup('<h1>{}</h1><pre class="source">{}</pre>').format(source, Markup(code))
-        return self._framed(_place(source), path.name, body, [])
-
-    def _framed(self, path: str, title: str, body: Markup, sections: list[tuple[str, str]]) -> str:
-        return self.filled("page.html", path, title=title, body=body, sections=sections)
+        return self.filled("page.html", _place(source), title=path.name, body=body, sections=[])
 
     def filled(self, template: str, path: str, **values: object) -> str:
         """Any page of the site. Each may list the docs, and links to the repository."""

@@ -32,10 +32,8 @@ def count_trial(args: argparse.Namespace) -> Trial:
     """Count the build's --corpus, or else its --text, or else Python's manual."""
     path = args.corpus or args.text
     pairs = pairs_from(args.pairs, args) if args.pairs else []
-    passages = (
-        read_passages([path], args.encoding) if path else [Passage(language_reference(), True)]
-    )
-    with Spool(passages) as text:
+    manual = [] if path else [Passage(language_reference(), ends_document=True)]
+    with Spool(manual or read_passages([path], args.encoding)) as text:
         vocabulary = text.most_frequent(_WORDS, keep=pair_words(pairs))
         known = [pair for pair in pairs if pair[0] in text.frequency and pair[1] in text.frequency]
         if pairs and len(known) < 2:
@@ -50,11 +48,9 @@ def count_trial(args: argparse.Namespace) -> Trial:
     about = f"the counts of {len(vocabulary):,} words in {name} ({text.length:,} tokens)"
     if pairs:
         about += f", and people’s ratings of {len(known):,} pairs from {Path(args.pairs).name}"
-    word = min(
-        pair_words(known) or vocabulary, key=lambda w: (w in FUNCTION_WORDS, vocabulary.index(w))
-    )
+    telling = [word for word in vocabulary if word not in FUNCTION_WORDS] or vocabulary
     counts = {word: dict(fly.counts[word]) for word in fly.pns}
-    return Trial(about, _command(path, args), word, counts, known)
+    return Trial(about, _command(path, args), known[0][0] if known else telling[0], counts, known)
 
 
 def _command(path: str | None, args: argparse.Namespace) -> str:

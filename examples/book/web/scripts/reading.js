@@ -1,8 +1,7 @@
 // Comforts for reading. Without them, every link still leads to its place on the page.
 // This is no module, so that it also works in a page that is opened from the disk.
 
-const byHash = (hash) => document.getElementById(decodeURIComponent(hash.slice(1)));
-const targetOf = (link) => byHash(link.getAttribute("href"));
+const targetOf = (link) => document.getElementById(link.getAttribute("href").slice(1));
 
 // A symbol or a reading shows its meaning on the spot, so that the reader keeps their place.
 
@@ -42,19 +41,6 @@ document.addEventListener("keydown", ({ key, target }) => {
   if (key === "Enter" && target.matches("math [href]")) showTip(target, 0);
 });
 for (const symbol of document.querySelectorAll("math [href]")) symbol.setAttribute("tabindex", 0);
-
-// A link into an appendix unfolds it.
-
-function unfold() {
-  const target = byHash(location.hash);
-  const fold = target?.closest("main > details");
-  if (fold && !fold.open) {
-    fold.open = true;
-    target.scrollIntoView();
-  }
-}
-addEventListener("hashchange", unfold);
-unfold();
 
 // The contents show where the reader is.
 
