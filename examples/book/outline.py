@@ -35,14 +35,14 @@ def outline(source: str) -> list[Section]:
     lines = source.splitlines()
     tree = ast.parse(source)
     sections = [Section("", "", [])]
-    docstring, *pieces = _pieces(tree)
+    (_, docstring), *pieces = _pieces(tree)
     done = _last_line(docstring)  # how many lines have found their place
-    for node in pieces:
+    for owner, node in pieces:
         gap = [line.strip() for line in lines[done : _first_line(node) - 1]]
         comments = _open_sections(gap, sections)
         entries = sections[-1].entries
         if isinstance(node, (ast.FunctionDef, ast.ClassDef)):
-            entries.append(_definition(node, lines, comments, _owner(node, tree)))
+            entries.append(_definition(node, lines, comments, owner))
         else:
             _add_statement(node, lines, comments, "" in gap, entries)
         done = _last_line(node)
@@ -63,11 +63,12 @@ def paragraphs(words: str) -> list[str]:
     return [part for part in re.split(r"\n{2,}", words) if part]
 
 
-def _pieces(tree: ast.Module) -> Iterator[ast.stmt]:
-    """The statements that are shown. A long class gives itself, and then its methods."""
+def _pieces(tree: ast.Module) -> Iterator[tuple[str, ast.stmt]]:
+    """The statements that are shown. A long class gives itself, and then "Fly." and each method."""
     for node in tree.body:
-        yield node
-        yield from _shown_apart(node)
+        yield "", node
+        if isinstance(node, ast.ClassDef):
+            yield from ((f"{node.name}.", method) for method in _shown_apart(node))
 
 
 def _shown_apart(node: ast.stmt) -> list[ast.stmt]:
@@ -77,12 +78,6 @@ def _shown_apart(node: ast.stmt) -> list[ast.stmt]:
         if any(ast.get_docstring(method) for method in methods):
             return node.body[node.body.index(methods[0]) :]
     return []
-
-
-def _owner(node: ast.stmt, tree: ast.Module) -> str:
-    """What stands before a method's name, such as "Fly."."""
-    classes = [each for each in tree.body if isinstance(each, ast.ClassDef)]
-    return "".join(f"{each.name}." for each in classes if node in each.body)
 
 
 def _first_line(node: ast.stmt) -> int:

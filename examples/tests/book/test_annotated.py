@@ -33,7 +33,7 @@ def test_an_edit_changes_its_example_and_gets_the_verdict_of_compare(
     with page.expect_download() as download:
         page.locator("#your-edits .download").click()
     download.value.save_as(tmp_path / "my_rules.py")
-    _, path, *flags = shlex.split(page.locator("#measure .message").inner_text().splitlines()[-1])
+    _, path, *flags = shlex.split(page.locator("#measure .remark").inner_text().splitlines()[-1])
     flags = [data / flag if (data / flag).exists() else flag for flag in flags]
     table = script(path.removeprefix("examples/"), *flags, "--csv", "seeds.csv").stdout
     for column, line in enumerate(table.splitlines()[-2:], 1):
@@ -41,6 +41,12 @@ def test_an_edit_changes_its_example_and_gets_the_verdict_of_compare(
     by_seed = [line.split(",")[2] for line in (tmp_path / "seeds.csv").read_text().split()[1:]]
     shown = [row[column] for column in (1, 2) for row in rows[2:5]]
     assert shown == [f"{float(rho):.3f}" for rho in by_seed] and shown[:3] != shown[3:]
+
+    card.get_by_label("The code of cutoff").fill("def cutoff(V):\n    while True: pass")
+    page.get_by_role("button", name="Measure my edit").click()
+    page.get_by_text("Growing the flies").wait_for()
+    page.locator("#measure").get_by_role("button", name="Stop").click()
+    page.get_by_text("Stopped. Your edits are still here.").wait_for()
 
 
 def test_an_endless_loop_is_stopped_by_a_double_click_and_the_edit_stays(page, server):
@@ -53,14 +59,6 @@ def test_an_endless_loop_is_stopped_by_a_double_click_and_the_edit_stays(page, s
     box.fill(box.input_value().replace("while True: pass", "return 7"))
     card.get_by_role("button", name="Run", exact=True).click()
     assert card.locator(".result .after pre").inner_text() == "7"
-
-
-def test_a_measurement_can_be_stopped(page, server):
-    opened(page, server).fill("def cutoff(V):\n    while True: pass")
-    page.get_by_role("button", name="Measure my edit").click()
-    page.get_by_text("Growing the flies").wait_for()
-    page.locator("#measure").get_by_role("button", name="Stop").click()
-    page.get_by_text("Stopped. Your edits are still here.").wait_for()
 
 
 def opened(tab, server):

@@ -118,10 +118,7 @@ async function download() {
 }
 
 inBar("download").addEventListener("click", download);
-inBar("measure").addEventListener("click", () => {
-  form.scrollIntoView();
-  form.start.click();
-});
+inBar("measure").addEventListener("click", () => form.requestSubmit());
 inBar("stop").addEventListener("click", stop);
 inBar("reset").addEventListener("click", () => {
   if (confirm("Throw away all your edits?")) cards.forEach((card) => card.reset());

@@ -11,6 +11,7 @@ const result = form.querySelector(".result");
 export function offerMeasuring(cards, edits) {
   form.hidden = false;
   form.stop.addEventListener("click", stop);
+  form.addEventListener("input", () => form.classList.add("stale"));
   form.addEventListener("submit", (event) => {
     event.preventDefault();
     measure(edits());
@@ -18,12 +19,15 @@ export function offerMeasuring(cards, edits) {
   form.rule.addEventListener("change", () => {
     const { entry, code } = form.rule.selectedOptions[0].dataset;
     cards.find((card) => card.name === entry).startFrom(code);
-    say(`${form.rule.value} is now your edit of ${entry}. The bar below leads to it, and to any others.`);
+    const [, about = ""] = code.replaceAll("\n", " ").split('"""');
+    say(`${form.rule.value} is now your edit of ${entry}, and the bar below leads to it.\n${about}`);
     form.rule.value = "";
   });
 }
 
 async function measure(edits) {
+  form.scrollIntoView();
+  if (form.start.disabled) return; // it is under way
   const settings = { flatten: form.flatten.value };
   for (const box of form.querySelectorAll("[type=number]")) settings[box.name] = box.valueAsNumber;
   const word = form.word.value;
@@ -36,9 +40,9 @@ async function measure(edits) {
     for (let seeds = 1, answer; !answer?.isDone; seeds += 1) {
       say(`Growing the flies of seed ${seeds - 1}…`);
       answer = await ask("measure", edits, settings, word, seeds);
-      result.replaceChildren(shownTable(answer.table));
-      say(answer.notes.join("\n"));
+      result.replaceChildren(shownTable(answer.table), element("p", "remark", answer.notes.join("\n")));
     }
+    say("Done.");
   } catch (error) {
     report(error, say);
   }
