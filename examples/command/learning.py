@@ -16,7 +16,7 @@ from ..common.changes import STEPS, changed_steps
 from ..common.console import ERRORS, INTERRUPTED, note, report
 from ..common.corpus import Passage, language_reference, read_passages
 from ..common.spool import Spool
-from ..ports.reading import Reading
+from ..ports.reading import Reading, spool
 from . import flies
 from .hashing import hash_ahead
 from .options import Lesson
@@ -36,11 +36,12 @@ def opened_text(lesson: Lesson, record: Record, fly: Fly, module: ModuleType) ->
         return
     if is_pipe and lesson.load:
         note("reading the pipe to its end, to find its words; --keep-vocabulary would stream it")
-    passages: Iterable[Passage] = read_passages(lesson.files, lesson.encoding, "tokenising", *how)
     if lesson.is_demo:
         note("no file given: reading Python's language reference (see --help)")
-        passages = [Passage(language_reference(module.tokenize), ends_document=False)]
-    with Spool(passages) as text:
+        text = Spool([Passage(language_reference(module.tokenize), ends_document=False)])
+    else:
+        text = spool(lesson.files, lesson.encoding, *how)
+    with text:
         yield text
 
 
@@ -54,14 +55,14 @@ def learner(
     lesson: Lesson, record: Record, fly: Fly, text: _Text, keep: set[str], module: ModuleType
 ) -> Fly:
     """A new fly for this text, or the loaded one once it has admitted the text's words."""
-    spool = text if isinstance(text, Spool) else None
+    counted = text if isinstance(text, Spool) else None
     if not lesson.load:
-        return flies.new(lesson, record, spool, keep, module)
+        return flies.new(lesson, record, counted, keep, module)
     if lesson.keep_vocabulary or record.vocabulary:
         fly = flies.with_a_vocabulary(fly)
-    if spool and _chooses_words(lesson, record, fly):
+    if counted and _chooses_words(lesson, record, fly):
         size = record.vocabulary
-        fly.admit(spool.most_frequent(size, keep, module) if size else spool.frequency)
+        fly.admit(counted.most_frequent(size, keep, module) if size else counted.frequency)
     return fly
 
 

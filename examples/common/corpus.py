@@ -25,7 +25,7 @@ from .console import Progress, note
 _Result = TypeVar("_Result")
 _Tokenize = Callable[[str], list[str]]
 
-_BLOCK = 1 << 18  # characters read at a time
+BLOCK = 1 << 18  # characters read at a time
 # A compressed file is known by its first bytes, since a pipe has no name.
 _UNPACK: dict[bytes, Callable[..., Any]] = {
     rb"\x1f\x8b": gzip.open,
@@ -86,7 +86,7 @@ def read_text(
     with open_bytes(path) as raw:
         try:
             with io.TextIOWrapper(unpacked(raw), encoding) as text:
-                while block := text.read(_BLOCK):
+                while block := text.read(BLOCK):
                     if "\0" in block:  # as in UTF-16, which would be learnt as single letters
                         raise UnicodeError
                     yield block.replace("\ufeff", ""), raw.tell() if raw.seekable() else 0
@@ -129,7 +129,7 @@ class PieceCache(dict[str, _Result]):
 
     def __missing__(self, piece: str) -> _Result:
         result = self.function(piece)
-        if len(self) >= _BLOCK:  # forgetting keeps the memory bounded
+        if len(self) >= BLOCK:  # forgetting keeps the memory bounded
             self.clear()
         if len(piece) <= 40:  # a longer piece seldom comes again
             self[piece] = result
@@ -199,35 +199,51 @@ def read_passages(
     A `tokenize` that has been changed may look across spaces. So it is given each file
     whole, or with `lines` each line.
     """
+    if has_own_tokens(module, tokenized):
+        remedy = "--tokenized text is quicker"
+        say_slower(changed_steps(module), "text", "it is given whole texts", remedy)
+        for text in read_blocks(paths, encoding, label, own_tokenize=module.tokenize):
+            for document in text.split("\n") if lines else [text]:
+                yield Passage(list(module.tokenize(document)), ends_document=lines)
+        return
+    tokeniser = None if tokenized else PieceCache(tokenize_piece)
+    for text in read_blocks(paths, encoding, label, tokenized):
+        *documents, rest = text.split("\n") if lines else [text]
+        yield from (Passage(document.split(), True, tokeniser) for document in documents)
+        yield Passage(rest.split(), False, tokeniser)
+
+
+def has_own_tokens(module: ModuleType, tokenized: bool) -> bool:
+    return not tokenized and bool(changed_steps(module) & TOKENISING)
+
+
+def read_blocks(
+    paths: Sequence[str],
+    encoding: str,
+    label: str,
+    tokenized: bool = False,
+    own_tokenize: _Tokenize | None = None,
+) -> Iterator[str]:
+    """The files' text, in blocks that cut no word. For `own_tokenize`, a block is a whole file."""
     paths = find_files(paths)
     sizes = [0 if path == "-" else os.path.getsize(path) for path in paths]
     progress = Progress(label, sum(sizes) if all(sizes) else 0)  # a pipe has no size
-    changed = changed_steps(module)
-    is_changed = bool(changed & TOKENISING) and not tokenized
-    tokeniser = None
-    if is_changed:
-        say_slower(changed, "text", "it is given whole texts", "--tokenized text is quicker")
-    elif not tokenized:
-        tokeniser = PieceCache(_tokenize_piece)
-    split = module.tokenize if is_changed else str.split
+    split = str.split if tokenized else own_tokenize or tokenize
     wordless = []
     for number, path in enumerate(paths):
         bytes_before = sum(sizes[:number])
-        has_words = False
+        first_words: list[str] = []
         blocks: Iterable[tuple[str, int]] = _whole_words(path, encoding, tokenized)
-        if is_changed:
+        if own_tokenize:
             blocks = [(read_whole(path, encoding), sizes[number])]
         for text, used in blocks:
-            parts = text.split("\n") if lines else [text]
-            passages = [Passage(list(split(part)), True, tokeniser) for part in parts[:-1]]
-            passages.append(Passage(list(split(parts[-1])), lines and is_changed, tokeniser))
-            if not has_words and any(passage.tokens for passage in passages):
-                has_words = True
+            if not first_words:
+                first_words = list(split(text if own_tokenize else text[:4000]) or split(text))
                 if not tokenized:
-                    _warn_if_unspaced(path, tokens_of(passages))
-            yield from passages
+                    _warn_if_unspaced(path, first_words)
+            yield text
             progress.update(bytes_before + used or 1)
-        if not has_words:
+        if not first_words:
             wordless.append(file_name(path))
     progress.close()
     if wordless and len(wordless) == len(paths):
@@ -246,7 +262,7 @@ def _whole_words(path: str, encoding: str, tokenized: bool) -> Iterator[tuple[st
             rest = block[cut:]
         else:
             rest += block
-            if len(rest) > 4 * _BLOCK:
+            if len(rest) > 4 * BLOCK:
                 raise ValueError(
                     f"{file_name(path)} has a word of over a million characters;"
                     " put spaces between its words, and use --tokenized to keep them as they are"
@@ -268,7 +284,7 @@ def _last_gap(block: str, tokenized: bool) -> int:
     return max(map(block.rfind, gaps), default=-1) + 1
 
 
-def _tokenize_piece(piece: str) -> Sequence[str]:
+def tokenize_piece(piece: str) -> Sequence[str]:
     """A text's tokens are those of its pieces, since `tokenize` never looks across a space."""
     return (piece.lower(),) if piece.isascii() and piece.isalnum() else tuple(tokenize(piece))
 

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import heapq
+import os
 import tempfile
 from array import array
 from collections import Counter
 from collections.abc import Container, Iterable, Iterator
 from contextlib import suppress
 from types import ModuleType
+from typing import Any
 
 import fruitfly
 
@@ -16,53 +18,61 @@ from .changes import changed_steps
 from .console import Progress
 from .corpus import Passage, PieceCache, tokens_of
 
-_NUMBER = array("I").itemsize  # bytes
+END = 0  # among the words' numbers: the end of a document
+_BYTES = 1 << 16  # read at a time
 
 
 class Spool:
     """The passages of one text, kept in a temporary file so that memory holds only its words.
 
-    The file has a record per passage: its length, whether it ends a document, and each
-    token as its word's number.
+    The file holds each token as its place in `words`.
 
     >>> with Spool([Passage("to be or not to be".split(), ends_document=False)]) as text:
     ...     text.length, text.most_frequent(2), next(text.passages()).tokens
     (6, ['be', 'to'], ['to', 'be', 'or', 'not', 'to', 'be'])
     """
 
-    def __init__(self, passages: Iterable[Passage]) -> None:
+    def __init__(self, passages: Iterable[Any]) -> None:
         self._file = tempfile.TemporaryFile()  # noqa: SIM115
+        self.words = [""]  # for END
+        self.times = [0]  # by number
+        self._numbers: dict[str, int] = {}
         try:
-            self.frequency = self._fill(passages)
+            for numbers in self.as_numbers(passages):
+                self._write(numbers)
         except BaseException:
             self.close()
             raise
+        self._numbers.clear()
+        self.frequency = Counter(dict(zip(self.words[1:], self.times[1:])))
         self.length = sum(self.frequency.values())
 
-    def _fill(self, passages: Iterable[Passage]) -> Counter[str]:
-        """Write the file, and count the words. Time goes on look-ups, so a piece needs only one."""
-        numbers: dict[str, int] = {}
-        times: list[int] = []  # by number
+    def number(self, word: str) -> int:
+        if word not in self._numbers:
+            self._numbers[word] = len(self.words)
+            self.words.append(word)
+            self.times.append(0)
+        return self._numbers[word]
+
+    def as_numbers(self, passages: Iterable[Any]) -> Iterator[Any]:
+        """It counts them too. Time goes on look-ups, so a piece needs only one."""
 
         def numbered(piece: str) -> bytes:
             tokens = passage.tokeniser.function(piece) if passage.tokeniser is not None else [piece]
-            for word in tokens:
-                if word not in numbers:
-                    numbers[word] = len(times)
-                    times.append(0)
-            return array("I", [numbers[word] for word in tokens]).tobytes()
+            return array("I", map(self.number, tokens)).tobytes()
 
-        cache = PieceCache(numbered)
+        cache, times = PieceCache(numbered), self.times
         for passage in passages:
-            record = array("I", b"".join(map(cache.__getitem__, passage.pieces)))
-            for number in record:
+            numbers = array("I", b"".join(map(cache.__getitem__, passage.pieces)))
+            if passage.ends_document:
+                numbers.append(END)
+            for number in numbers:
                 times[number] += 1
-            self._write(array("I", [len(record), passage.ends_document]) + record)
-        return Counter(dict(zip(numbers, times)))
+            yield numbers
 
-    def _write(self, record: array[int]) -> None:
+    def _write(self, numbers: array[int]) -> None:
         try:
-            self._file.write(record)
+            self._file.write(numbers)
         except OSError as error:
             raise ValueError(
                 f"cannot keep the text's tokens in {tempfile.gettempdir()}: {error.strerror};"
@@ -77,24 +87,28 @@ class Spool:
         To a fly, all words outside its vocabulary are alike. Given one, the first such word
         stands for them all, which is quicker to read.
         """
-        words = list(self.frequency)
+        words = self.words
         if vocabulary is not None:
-            outsider = next((word for word in words if word not in vocabulary), "")
+            outsider = next((word for word in self.frequency if word not in vocabulary), "")
             words = [word if word in vocabulary else outsider for word in words]
-        progress = Progress(label, self.length)
-        position = done = 0
-        while header := self._read(position, 2):
-            length, ends_document = header
-            numbers = self._read(position + 2, length)
-            yield Passage([words[number] for number in numbers], bool(ends_document))
-            position += 2 + length
-            done += length
-            progress.update(done)
-        progress.close()
+        for block in self.blocks(label):
+            numbers, start = block.tolist(), 0
+            tokens = [words[number] for number in numbers]
+            for _ in range(numbers.count(END) if self.times[END] else 0):
+                end = numbers.index(END, start)
+                yield Passage(tokens[start:end], ends_document=True)
+                start = end + 1
+            yield Passage(tokens[start:] if start else tokens, ends_document=False)
 
-    def _read(self, position: int, how_many: int) -> array[int]:
-        self._file.seek(position * _NUMBER)
-        return array("I", self._file.read(how_many * _NUMBER))
+    def blocks(self, label: str = "reading") -> Iterator[array[int]]:
+        """The numbers again, from the start."""
+        size = self._file.seek(0, os.SEEK_END)
+        progress = Progress(label, size)
+        for position in range(0, size, _BYTES):
+            self._file.seek(position)
+            yield array("I", self._file.read(_BYTES))
+            progress.update(position + _BYTES)
+        progress.close()
 
     def most_frequent(
         self, k: int, keep: Iterable[str] = (), module: ModuleType = fruitfly

@@ -15,10 +15,11 @@ def seconds(work: Callable[..., object], *args: Any) -> float:
     return time.process_time() - start
 
 
-def peak_memory() -> str:
+def peak_memory(of_children: bool = False) -> str:
     if sys.platform == "win32":
         return "not measured on Windows"
     import resource
 
     unit = 1 if sys.platform == "darwin" else 1024
-    return f"{resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit / 1e6:,.0f} MB"
+    whose = resource.RUSAGE_CHILDREN if of_children else resource.RUSAGE_SELF
+    return f"{resource.getrusage(whose).ru_maxrss * unit / 1e6:,.0f} MB"

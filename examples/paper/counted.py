@@ -13,11 +13,12 @@ from functools import partial
 import numpy as np
 from scipy import linalg, sparse
 
-from fruitfly import SplitMix64, learn
+from fruitfly import SplitMix64
 
 from ..common.pairs import Pair
 from ..common.timing import seconds
 from ..ports.numpy_port import NumpyFly
+from ..ports.reading import Reading
 from .baselines import Scores, vector_scores
 from .experiments import fly_scores, input_scores
 from .workspace import Array, Corpus, Result
@@ -133,11 +134,11 @@ def measure(
 def _warm_up(corpus: Corpus, settings: Result) -> None:
     """Use each step of the port on a toy, so that no model pays for numba's compiling."""
     fly = NumpyFly(**{**settings, "n": 64})
-    learn(fly, corpus.tokens(), t=1)
+    Reading(fly, corpus).learn(t=1)
     fly.inputs(fly.counts, "ppmi")
 
 
 def _count(fly: NumpyFly, corpus: Corpus, t: int) -> float:
     """Read, with any feedback every 5M tokens, and give the total of the counts."""
-    learn(fly, corpus.tokens(), t, every=range(5 * MORE, len(corpus), 5 * MORE) if t else None)
+    Reading(fly, corpus).learn(t, every=range(5 * MORE, len(corpus), 5 * MORE) if t else None)
     return sum(fly.context_totals)  # the port counts its last tokens only when it is asked

@@ -12,13 +12,14 @@ from typing import cast
 
 import numpy as np
 
-from fruitfly import Fly, SplitMix64, learn
+from fruitfly import Fly, SplitMix64
 
 from ..common.console import Progress
 from ..common.pairs import Pair, pair_words
 from ..common.stop_words import FUNCTION_WORDS
 from ..ports.engines import engine
 from ..ports.numpy_port import NumpyFly
+from ..ports.reading import Reading
 from ..ports.rules import with_rules
 from ..rules import reversed_divergence, whole_kcs
 from .baselines import Scores, rho, scores, vector_scores
@@ -100,7 +101,7 @@ def incremental(
         progress.update(tokens_read)
 
     # Figure 3 measures more often than it gives feedback, so the rounds are made in `pause`.
-    learn(fly, corpus.tokens(), every=[*feedback_at, *measure_at, len(corpus)], measure=pause)
+    Reading(fly, corpus).learn(every=[*feedback_at, *measure_at, len(corpus)], measure=pause)
     progress.close()
     names = dict(enumerate(fly.pns))
     return {
@@ -136,7 +137,7 @@ def wiring(corpus: Corpus, settings: Result, pairs: list[Pair], drawn_once: bool
     if drawn_once:
         settings = {**settings, "m": max(settings["m"], len(settings["vocabulary"]))}
     fly = NumpyFly(**settings)
-    learn(fly, corpus.tokens())
+    Reading(fly, corpus).learn()
     return {
         "rho": rho(fly_scores(fly, pairs), pairs),
         "raw": rho(input_scores(fly, pairs, "none"), pairs),
@@ -150,7 +151,7 @@ def sanity_check(
     """§5.2: how the KCs' divergences are spread, and which contexts feed the worst."""
     text = corpus.first(tokens)
     fly = _fly({**settings, "vocabulary": text.vocabulary(words, [])}, margin)
-    fly.read(text.tokens())
+    Reading(fly, text).learn()
     V = np.array(fly.adapt(0).V)
 
     def feeding(kcs: Array) -> Counter[str]:
@@ -169,7 +170,7 @@ def sanity_check(
 def grid_search(corpus: Corpus, vocabulary: list[str], pairs: list[Pair], ns: list[int]) -> Result:
     """§6: every f, n, c and h on one set of counts, with the wiring drawn at full m."""
     reader = NumpyFly(n=100, vocabulary=vocabulary)
-    reader.read(corpus.tokens())
+    Reading(reader, corpus).learn()
     counts = {word: reader.counts[word] for word in sorted(pair_words(pairs)) if word in reader}
     cells = list(product(["ln", "none"], ns, [5, 10, 20, 40], [0.02, 0.04, 0.08, 0.16]))
     progress, rows = Progress("grid", len(cells)), []
@@ -194,7 +195,7 @@ def one_subject(
 ) -> Result:
     """§8: one more round, on a subject's words alone. The control uses as many random words."""
     fly = NumpyFly(**settings)
-    learn(fly, corpus.tokens(), t, every=feedback_at)
+    Reading(fly, corpus).learn(t, every=feedback_at)
     words = list(fly.counts)
     names = dict(enumerate(fly.pns))
     finished = fly.M

@@ -17,11 +17,12 @@ if not __package__:  # run by its path
     sys.path.insert(0, str(_file.parents[2]))
     __package__ = ".".join(_file.parts[-3:-1])
 
-from fruitfly import evaluate, learn
+from fruitfly import evaluate
 
 from ..common.console import run
 from ..common.pairs import Pair, pair_words, pairs_from
 from ..ports.numpy_port import NumpyFly
+from ..ports.reading import Reading
 from .baselines import has_gensim, rho, word2vec_run
 from .workspace import QUICK_TOKENS, Corpus, Result, Workspace, common_arguments
 
@@ -84,7 +85,7 @@ def trial(corpus: Corpus, vocabulary: list[str], pairs: list[Pair], s: Result) -
     rhos = []
     for seed in range(SEEDS):
         fly = NumpyFly(f=f, **sizes, weights=weights, seed=seed, vocabulary=vocabulary)
-        learn(fly, corpus.tokens(), s["t"])
+        Reading(fly, corpus).learn(s["t"])
         if s["refill"]:
             _refill(fly)
         rhos.append(round(evaluate(fly, pairs).rho, 4))

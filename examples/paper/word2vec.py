@@ -24,7 +24,7 @@ class _Sentences:
 
     def __iter__(self) -> Iterator[list[str]]:
         for start in range(0, len(self._text), _SENTENCE):
-            sentence = list(self._text.tokens(start, start + _SENTENCE))
+            sentence = self._text.tokens(start, start + _SENTENCE)
             yield sentence
             self._done += len(sentence)
             self._progress.update(self._done)

@@ -6,11 +6,9 @@ import hashlib
 import json
 import os
 import time
-from array import array
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import chain, islice
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -21,8 +19,10 @@ from fruitfly import most_frequent
 
 from ..common import writing
 from ..common.console import Parser, note
-from ..common.corpus import find_files, read_tokens
+from ..common.corpus import Passage, find_files, read_tokens
 from ..common.pairs import Pair, add_pairs_arguments
+from ..common.spool import Spool
+from ..ports.reading import spool
 from .fingerprint import fingerprint
 
 Array = NDArray[Any]
@@ -65,19 +65,22 @@ class Corpus:
     def __len__(self) -> int:
         return len(self.ids)
 
-    def tokens(self, start: int = 0, stop: int | None = None) -> Iterator[str]:
-        ids = self.ids[start:stop]
-        blocks = (self.words[ids[at : at + 10000]].tolist() for at in range(0, len(ids), 10000))
-        return chain.from_iterable(blocks)
+    def blocks(self) -> Iterator[Array]:
+        """As a Spool's, so that `Reading` takes it."""
+        return (self.ids[at : at + 10**5] for at in range(0, len(self), 10**5))
+
+    def tokens(self, start: int, stop: int) -> list[str]:
+        return list(self.words[self.ids[start:stop]])
 
     @cached_property
     def frequency(self) -> dict[str, int]:
-        return dict(zip(self.words, np.bincount(self.ids, minlength=len(self.words)).tolist()))
+        times = np.bincount(self.ids).tolist()
+        return {word: k for word, k in zip(self.words, times) if k}
 
     def vocabulary(self, size: int, keep: Iterable[str]) -> list[str]:
         key = size, frozenset(keep)
         if key not in self._vocabularies:
-            self._vocabularies[key] = most_frequent(self.tokens(), *key)
+            self._vocabularies[key] = most_frequent(self.frequency, *key)  # it takes them as counts
         return self._vocabularies[key]
 
     def check_knows(self, pairs: Sequence[Pair], name: str = "pairs") -> None:
@@ -117,14 +120,17 @@ class Workspace:
             if path == "-" or not os.path.isfile(path):
                 raise ValueError(f"{path} is not a plain file, and experiments read it twice")
         contents = [hashlib.sha256(Path(path).read_bytes()).hexdigest() for path in paths]
-        key = digest([contents, encoding, limit, fingerprint(read_tokens)])
+        key = digest([contents, encoding, limit, fingerprint(spool)])
         numbers = self._work / f"{key}.ids"
         names = self._work / f"{key}.words"
         if not (numbers.exists() and names.exists()):
-            index: dict[str, int] = defaultdict(lambda: len(index))
-            tokens = islice(read_tokens(paths, encoding, "tokenising"), limit)
-            write_whole(numbers, array("i", map(index.__getitem__, tokens)).tobytes())
-            write_whole(names, json.dumps(list(index)).encode())
+            if limit:
+                text = Spool([Passage(list(islice(read_tokens(paths, encoding), limit)), False)])
+            else:
+                text = spool(paths, encoding)
+            with text:
+                write_whole(numbers, b"".join(text.blocks()))
+                write_whole(names, json.dumps(text.words).encode())
         return Corpus(np.fromfile(numbers, np.int32), json.loads(names.read_bytes()))
 
     def once(

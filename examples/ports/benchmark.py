@@ -1,4 +1,4 @@
-"""The reference, the ports and PyPI's flyhash at the paper's size, each on one core."""
+"""The reference, the ports and PyPI's flyhash at the paper's size."""
 
 from __future__ import annotations
 
@@ -6,12 +6,14 @@ import argparse
 import hashlib
 import json
 import os
+import platform
+import re
 import shutil
 import subprocess
 import sys
 import tempfile
-import time
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable
+from contextlib import suppress
 from importlib.util import find_spec
 from itertools import islice
 from pathlib import Path
@@ -25,7 +27,7 @@ if not __package__:  # run by its path
 from fruitfly import PAPER, Fly, most_frequent
 
 from ..common.console import Parser, note, run
-from ..common.corpus import add_text_arguments, read_tokens
+from ..common.corpus import add_text_arguments, find_files, read_tokens
 from ..common.timing import peak_memory, seconds
 from .engines import ENGINES, engine
 
@@ -35,11 +37,7 @@ _WORDS = 10000  # in the vocabulary
 _SAMPLE = slice(None, None, 50)  # the words that a slow fly is asked to hash
 _TOKENS = 2 * 10**6  # read in a comparison
 _SENTENCE = 15  # tokens
-
-
-def _tokens(text: Mapping[str, Any], label: str = "reading") -> Iterator[str]:
-    """`text` has the command's arguments corpus, encoding and tokenized."""
-    return read_tokens(text["corpus"], text["encoding"], label, text["tokenized"])
+_JOBS = ["", " --adapt 2 --every 5000000", " --tuned"]
 
 
 # === What is timed ===========================================================
@@ -75,33 +73,33 @@ def _new_fly(name: str, n: int, vocabulary: list[str]) -> Fly:
     return engine(name)(**{**PAPER, "n": n}, vocabulary=vocabulary)
 
 
-# === One engine on a whole corpus ============================================
+# === Whole jobs of the command ===============================================
 
 
-def time_whole_corpus(args: argparse.Namespace, name: str, n: int = PAPER["n"]) -> None:
-    """Print what each step costs the named engine."""
-    if "-" in args.corpus:
-        raise ValueError("the corpus is read twice, so it must be a file, not standard input")
-    engine(name)  # a missing extra is reported before the corpus is read
-    start = time.process_time()
-    vocabulary = most_frequent(_tokens(vars(args), "finding words"), _WORDS)
-    print(f"finding the words: {time.process_time() - start:.0f} s", flush=True)
-    fly = _new_fly(name, n, vocabulary)
-    growing = seconds(grow, fly, vocabulary)
-    print(f"growing from {PAPER['m']} to {fly.m:,} PNs: {growing:.1f} s", flush=True)
+def _time_whole_jobs(args: argparse.Namespace) -> None:
+    command = [sys.executable, str(Path(__file__).parents[1] / "cli.py"), *args.corpus, "--paper"]
+    command += ["--kcs", str(args.kcs), "--encoding", args.encoding]
+    command += ["--engine", args.engine or "numpy"]
+    command += ["--pairs", args.pairs] if args.pairs else []
+    command += ["--tokenized"] if args.tokenized else []
+    jobs = {f"`--paper{flags}`": command + flags.split() for flags in _JOBS}
+    if all(path.endswith(".xz") for path in args.corpus):
+        floor = ["sh", "-c", 'xz -dc -- "$@" | wc -w', "sh", *args.corpus]
+        jobs = {"The floor: xz and wc": floor, **jobs}
+    print("| Job | CPU, s | Wall, s | Peak memory so far |\n|---|---|---|---|", flush=True)
+    for name, job in jobs.items():
+        before = os.times()
+        if status := subprocess.run(job, stdout=sys.stderr).returncode:
+            sys.exit(status)  # it has said why
+        _, _, user, system, wall = (now - then for now, then in zip(os.times(), before))
+        memory = peak_memory(of_children=True)
+        print(f"| {name} | {user + system:.0f} | {wall:.0f} | {memory} |", flush=True)
 
-    tokens, read, spent = _tokens(vars(args)), 0, 0.0
-    while block := list(islice(tokens, 10**5)):
-        spent += seconds(fly.read, block)
-        read += len(block)
-        if read in (10**5, 10**6, 10**7):
-            spent += seconds(_count, fly, [])
-            print(f"counting the first {read:,} tokens: {spent:.1f} s", flush=True)
-    spent += seconds(_count, fly, [])
-    print(f"counting all {read:,} tokens: {spent / read * 1e6:.2f} s per million")
-    print(f"hashing: {_seconds_per_hash(fly, vocabulary) * 1000:.2f} ms per word")
-    print(f"peak memory: {peak_memory()}")
-    print(f"in all, with tokenising: {time.process_time() - start:.0f} s of CPU time")
+
+def _processor() -> str:
+    with suppress(OSError, IndexError):
+        return str(re.findall(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())[0])
+    return platform.processor()
 
 
 # === The comparison ==========================================================
@@ -111,7 +109,8 @@ def time_whole_corpus(args: argparse.Namespace, name: str, n: int = PAPER["n"]) 
 
 
 def _prepare(folder: Path, task: _Json) -> _Json:
-    tokens = list(islice(_tokens(task), _TOKENS))
+    text = read_tokens(task["corpus"], task["encoding"], tokenized=task["tokenized"])
+    tokens = list(islice(text, _TOKENS))
     with open(folder / "sentences.txt", "w", encoding="utf-8", newline="\n") as file:
         for start in range(0, len(tokens), _SENTENCE):
             file.write(" ".join(tokens[start : start + _SENTENCE]) + "\n")
@@ -226,20 +225,21 @@ def main() -> None:
     parser = Parser(description=__doc__)
     add = parser.add_argument
     add("corpus", nargs="+", metavar="CORPUS", help="its first 2M tokens are used")
-    add("--whole", action="store_true", help="one engine alone, on all of it")
+    add("--whole", action="store_true", help="time the command's jobs instead, on all of it")
+    add("--pairs", metavar="FILE", help="for --whole: the pairs that each job is asked about")
     add("--engine", choices=ENGINES, help="for --whole (numpy)")
     add("--kcs", type=int, default=PAPER["n"], metavar="n", help="how many KCs (%(default)s)")
     add("--worker", help=argparse.SUPPRESS)
     add_text_arguments(parser, lines=False)
     args = parser.parse_args()
-    if args.engine and not args.whole:
-        parser.error("--engine needs --whole, since the comparison has every engine")
+    if (args.engine or args.pairs) and not args.whole:
+        parser.error("--engine and --pairs need --whole")
     if args.worker:
         print(json.dumps(_work(args.worker, Path(args.corpus[0]))))
-    elif args.whole:
-        time_whole_corpus(args, args.engine or "numpy", args.kcs)
-    else:
-        _compare(args)
+        return
+    args.corpus = find_files(args.corpus)
+    print(_processor(), flush=True)
+    (_time_whole_jobs if args.whole else _compare)(args)
 
 
 if __name__ == "__main__":

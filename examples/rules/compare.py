@@ -25,14 +25,13 @@ import fruitfly
 
 from ..command import flies
 from ..command.options import FILES_HELP, add_learning_arguments, lesson_from
-from ..common.changes import TOKENISING, changed_steps
 from ..common.console import Parser, note, run, table_text
-from ..common.corpus import find_files, read_passages
+from ..common.corpus import find_files, has_own_tokens
 from ..common.pairs import Pair, pair_words, pairs_from
 from ..common.settings import check_fly_arguments
 from ..common.spool import Spool
 from ..common.writing import check_output, first_bytes, is_standard_output, write_whole
-from ..ports.reading import Reading
+from ..ports.reading import Reading, spool
 from ..ports.rules import blaming, warn_of_idle_rules, with_rules
 from .difference import COLUMNS, Judgement, judge
 
@@ -96,7 +95,7 @@ def _run_rules(args: argparse.Namespace) -> tuple[_Scores, list[float]]:
         flies.stand_in(
             lesson_from(args)[0], module
         )  # it refuses bad settings before the text is read
-    own_tokens = [path for path in args.rules if _has_own_tokens(modules[path], args)]
+    own_tokens = [path for path in args.rules if has_own_tokens(modules[path], args.tokenized)]
     if own_tokens and "-" in [*args.files, args.pairs]:
         raise ValueError(f"{own_tokens[0]} changes tokenize, so it needs files and not a pipe")
 
@@ -105,8 +104,8 @@ def _run_rules(args: argparse.Namespace) -> tuple[_Scores, list[float]]:
 
         def read(module: ModuleType) -> tuple[list[Pair], Spool]:
             pairs = pairs_from(args.pairs, args, (), module)
-            how = args.encoding, "tokenising", args.tokenized, args.lines, module
-            return pairs, temporary_files.enter_context(Spool(read_passages(args.files, *how)))
+            text = spool(args.files, args.encoding, args.tokenized, args.lines, module)
+            return pairs, temporary_files.enter_context(text)
 
         usual = read(fruitfly)
         for path, module in modules.items():
@@ -115,10 +114,6 @@ def _run_rules(args: argparse.Namespace) -> tuple[_Scores, list[float]]:
                 scores[path] = _scores(path or _UNCHANGED, module, text, pairs, args)
             warn_of_idle_rules(module)
     return scores, [rating for _, _, rating in usual[0]]
-
-
-def _has_own_tokens(module: ModuleType, args: argparse.Namespace) -> bool:
-    return not args.tokenized and bool(changed_steps(module) & TOKENISING)
 
 
 def _scores(

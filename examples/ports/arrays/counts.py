@@ -11,7 +11,7 @@ next finishes it.
 from __future__ import annotations
 
 from array import array
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -27,6 +27,7 @@ Row = tuple[Array, Array]  # a word's PNs in the order that it met them, and the
 
 _CHUNK = 1 << 23  # tokens counted together
 _UNKNOWN, _END = -2, -1  # among PNs: a word outside the vocabulary, and a document's end
+_NEW = -3  # and a word that has not been looked up yet
 _NO_ROW: Row = (np.empty(0, np.int32), np.empty(0))
 
 
@@ -42,11 +43,11 @@ class _Numbering(dict[str, int]):
     def __init__(
         self, pns: dict[str, int], rows: dict[str, Row], vocabulary: frozenset[str] | None
     ) -> None:
-        self._pns, self._rows, self._vocabulary = pns, rows, vocabulary
+        self._pns, self._rows, self.vocabulary = pns, rows, vocabulary
 
     def __missing__(self, token: str) -> int:
         word, i = _word(token), _UNKNOWN
-        if self._vocabulary is None or word in self._vocabulary:
+        if self.vocabulary is None or word in self.vocabulary:
             i = self._pns.setdefault(word, len(self._pns))
             self._rows.setdefault(word, _NO_ROW)
         self[word] = i
@@ -102,6 +103,28 @@ class Table:
             self._waiting.extend(islice(ids, max(0, _CHUNK - len(self._waiting))))
             if len(self._waiting) >= _CHUNK:
                 self.settle()
+
+    def reader(self, words: Sequence[str]) -> Callable[[Any], None]:
+        """A function that reads tokens given as places in `words`, where 0 ends a document."""
+        vocabulary = self._numbering.vocabulary
+        pns = np.full(len(words), _NEW, np.int32)  # by place
+        if vocabulary is not None:
+            pns[[word not in vocabulary for word in words]] = _UNKNOWN
+        pns[0] = _END
+
+        def read(places: Any) -> None:
+            self._finish()
+            if len(self._waiting) >= _CHUNK:
+                self.settle()
+            ids = pns.take(places)
+            if (is_new := ids == _NEW).any():
+                new, first = np.unique(np.asarray(places)[is_new], return_index=True)
+                for place in new[first.argsort()]:
+                    pns[place] = self._numbering[words[place]]
+                ids = pns.take(places)
+            self._waiting.frombytes(ids.tobytes())
+
+        return read
 
     def end_document(self) -> None:
         self._finish()

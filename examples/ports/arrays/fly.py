@@ -136,6 +136,11 @@ class NumpyFly(Port):
     def read(self, tokens: Iterable[str]) -> None:
         self._table.read(_words(tokens))
 
+    def reader(self, words: Sequence[str]) -> Callable[[Any], None]:
+        """`read`, for arrays of places in `words`. Place 0 is the end of a document."""
+        self.read([])  # a fly that lacks its rules refuses here
+        return self._table.reader(words)
+
     def admit(self, words: Iterable[str]) -> None:
         super().admit(words)
         self._table.count_only(self.vocabulary)

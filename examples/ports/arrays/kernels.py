@@ -44,7 +44,7 @@ class _ForgivingCache(FunctionCache):  # type: ignore[misc]
 def _compiled(function: _F) -> _F:
     # A clone and a wheel import this file under two names, which must not share a cache.
     function.__qualname__ = f"{__name__}.{function.__qualname__}"
-    compiled = numba.njit(error_model="numpy")(function)
+    compiled = numba.njit(error_model="numpy", nogil=True)(function)
     with suppress(RuntimeError):  # there is no folder that numba may write its cache to
         compiled._cache = _ForgivingCache(function)  # where cache=True puts numba's own
     return cast(_F, compiled)
@@ -152,6 +152,54 @@ def _expand(
                 slots[j, later] = slots[j, later + 1]
             slots[j, c - 1] = newcomer
         degree[newcomer] = quota
+
+
+# === Tokenising ==============================================================
+
+
+@_compiled
+def number_pieces(
+    text: Array, table: Array, store: Array, starts: Array, known: int, found: Array
+) -> tuple[int, int]:
+    """Put the number of each piece before a space in `found`. Returns their count, and `known`.
+
+    Piece k, from 1 to `known`, stands with its space at store[starts[k]:], and the hash
+    table leads to k. A new piece joins them.
+    """
+    size, start, digest = 0, 0, np.uint64(0)
+    for end in range(len(text)):
+        if text[end] != 32:
+            digest = (digest + text[end]) * np.uint64(0x9E3779B97F4A7C15)
+            continue
+        slot = (digest >> np.uint64(32)) * np.uint64(len(table)) >> np.uint64(32)
+        while start < end:  # try slots until one has this piece
+            if table[slot] == 0:
+                known += 1
+                table[slot], starts[known + 1] = known, starts[known] + end + 1 - start
+                for k in range(end + 1 - start):
+                    store[starts[known] + k] = text[start + k]
+            at, there = start, starts[table[slot]] - start
+            while at <= end and text[np.uint64(at)] == store[np.uint64(there + at)]:
+                at += 1
+            if at > end:
+                found[size] = table[slot]
+                size += 1
+                break
+            slot = (slot + np.uint64(1)) % np.uint64(len(table))
+        start, digest = end + 1, np.uint64(0)
+    return size, known
+
+
+@_compiled
+def spell_out(pieces: Array, words: Any, starts: Any, numbers: Array, times: Array) -> int:
+    """Put words[starts[k]:starts[k + 1]] in `numbers` for each piece k, and count them."""
+    size = 0
+    for k in pieces:
+        for place in range(starts[k], starts[k + 1]):
+            numbers[size] = words[place]
+            times[words[place]] += 1
+            size += 1
+    return size
 
 
 # === Counting ================================================================

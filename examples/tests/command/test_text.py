@@ -84,14 +84,14 @@ def test_a_pattern_that_the_shell_left_alone_is_expanded_in_order(ask):
 @pytest.mark.parametrize("size", [1, 7, 16])
 @pytest.mark.parametrize("text", ["किताब पर है। it's", "it's,e\u0301,a,b'c;d", "ΟΔΟΣ x"])
 def test_block_edges_split_no_word(ask, monkeypatch, size, text):
-    monkeypatch.setattr(corpus, "_BLOCK", size + 1)
+    monkeypatch.setattr(corpus, "BLOCK", size + 1)
     Path("text").write_bytes(text.encode())
     assert list(corpus.read_tokens(["text", "text"])) == tokenize(text) * 2
 
 
 def test_reading_piece_by_piece_gives_the_tokens_of_the_whole(ask, monkeypatch):
     """Lower case and composition look at a letter's neighbours, but never across a space."""
-    monkeypatch.setattr(corpus, "_BLOCK", 64)
+    monkeypatch.setattr(corpus, "BLOCK", 64)
     alphabet = "aΣİiﬁ１'’._=\u0301\u0307\u0338\u200d\xad    \n\t\xa0\u2003\x1c\x85"
     text = "".join(random.Random(0).choices(alphabet, k=20000))
     Path("text").write_bytes(text.encode())
@@ -105,7 +105,8 @@ def test_reading_piece_by_piece_gives_the_tokens_of_the_whole(ask, monkeypatch):
 
 @pytest.mark.parametrize("gap", [" ", pytest.param(",", marks=pytest.mark.slow)])
 def test_memory_does_not_follow_the_length_of_a_line(ask, monkeypatch, gap):
-    monkeypatch.setattr(corpus, "_BLOCK", 1024)
+    monkeypatch.setattr(corpus, "BLOCK", 1024)
+    monkeypatch.setattr("examples.common.spool._BYTES", 1024)
 
     def peak_memory(length):
         Path("long").write_bytes(f"words{gap}".encode() * length)

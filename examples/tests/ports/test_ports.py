@@ -65,10 +65,9 @@ def test_the_benchmark_compares_flies_with_equal_hashes(script, text):
 @pytest.mark.slow
 @needs_numba
 def test_the_benchmark_times_a_whole_corpus(script, text):
-    done = script("ports/benchmark.py", "--whole", text)
+    done = script("ports/benchmark.py", "--whole", "--kcs", 200, text)
     assert done.returncode == 0, done.stderr
-    assert "growing from 50 to 76 PNs" in done.stdout
-    assert "counting all 900 tokens" in done.stdout
+    assert done.stdout.count("\n| `--paper") == done.stderr.count("read 900 tokens") == 3
 
 
 def test_the_benchmark_names_a_missing_file_in_one_line(script):
