@@ -22,7 +22,7 @@ from fractions import Fraction
 from pathlib import Path
 
 import pytest
-from hypothesis import assume, given, settings
+from hypothesis import assume, example, given, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
@@ -155,6 +155,13 @@ def any_settings(draw):
 
 TINY = {"m": 3, "n": 4, "c": 2, "window": 2}
 
+# Some mistakes show only among many items. This fly has over 100 of everything.
+MANY = [f"w{k}" for k in range(120)]
+LONG = MANY + [MANY[k * k % 113] for k in range(150)]
+LARGE = {"f": "ln", "m": 112, "n": 130, "c": 105, "h": Fraction(4, 5), "window": 105, "seed": 1}
+LARGE |= {"vocabulary": None, "growth": "richest", "contexts": None, "weights": None}
+SPARSE = {**LARGE, "n": 1000, "c": 6, "h": Fraction(1, 4), "window": 2}  # its C has over 100 KCs
+
 
 def taught(fly_settings, text):
     fly = Fly(**fly_settings)
@@ -183,6 +190,7 @@ def counted_by_looking_both_ways(text, vocabulary, weights):
 
 
 @given(plain_settings, texts)
+@example(LARGE, LONG)
 def test_a_count_is_how_often_a_context_stands_in_the_window(chosen, text):
     expected = counted_by_looking_both_ways(text, chosen["vocabulary"], [1] * chosen["window"])
     assert taught(chosen, text).counts == expected
@@ -200,6 +208,8 @@ def test_the_text_is_put_in_lower_case_and_stripped_of_punctuation():
 
 
 @given(texts, st.integers(0, 8), st.sets(words, max_size=4))
+@example(LONG, 115, set(MANY[10:]))
+@example(LONG, 115, set())
 def test_the_most_frequent_words_make_room_for_the_test_set(text, k, keep):
     frequency = Counter(text)
     by_spelling = sorted(frequency)
@@ -243,7 +253,9 @@ def edges(M):
 
 
 @given(st.lists(st.integers(0, 10**9)))
+@example(list(range(120)))
 def test_flattening_is_the_logarithm_to_the_nearest_2_to_the_minus_20(counts):
+    assert len(ff.flatten(counts)) == len(counts)
     for c_i, x_i in zip(counts, ff.flatten(counts)):
         assert (x_i * 2**20).is_integer()
         assert abs(x_i - math.log1p(c_i)) <= 2**-21 + 1e-12
@@ -287,6 +299,7 @@ def test_projection_is_the_dense_product_with_M(M, counts):
 
 
 @given(st.lists(st.sampled_from([-1, 0, 0.5, 1, 2, 3]), min_size=1, max_size=20), shares)
+@example([k % 7 for k in range(300)], Fraction(1, 2))
 def test_no_loser_beats_a_winner(y, h):
     winners = ff.winner_takes_all(y, h)
 
@@ -395,6 +408,7 @@ def test_a_large_fly_tends_to_even_connectivity():
 
 
 @given(plain_settings, texts)
+@example(LARGE, LONG)
 def test_an_unknown_context_recruits_the_next_pn(chosen, text):
     fly = taught({**chosen, "vocabulary": None}, text)
     first_seen = list(dict.fromkeys(text))
@@ -419,6 +433,7 @@ def test_one_generator_wires_the_fly_and_grows_it_before_and_after_feedback(chos
 
 
 @given(any_settings(), texts)
+@example({**LARGE, "f": "ppmi"}, LONG)
 def test_a_hash_is_the_winners_of_the_projection_of_the_flattened_counts(chosen, text):
     fly = taught(chosen, text)
     unused = [0] * (fly.m - len(fly.pns))
@@ -430,7 +445,8 @@ def test_a_hash_is_the_winners_of_the_projection_of_the_flattened_counts(chosen,
         trace = fly.trace(word)
         assert trace.counts == counts
         assert trace.x == pytest.approx(ff.flatten(counts, chosen["f"], totals), abs=2**-19)
-        assert trace.y == ff.project(trace.x, fly.M)
+        assert len(trace.x) == fly.m
+        assert trace.y == [sum(map(trace.x.__getitem__, M_j)) for M_j in fly.M]
         assert fly.hash(word) == trace.winners == ff.winner_takes_all(trace.y, chosen["h"])
 
 
@@ -457,6 +473,7 @@ def test_empty_hashes_do_not_dilute_P():
 
 
 @given(st.lists(st.integers(0, 30), min_size=1, max_size=12))
+@example(list(range(150)))
 def test_C_holds_the_kcs_more_than_a_deviation_above_the_mean(tenths):
     """Squaring both sides of v - μ > σ lets us decide it in exact fractions."""
     V = [Fraction(v, 10) for v in tenths]
@@ -488,6 +505,7 @@ def test_both_forms_of_equation_2_agree(case):
 
 
 @given(plain_settings, texts, thresholds)
+@example(SPARSE, LONG, Fraction(1, 4))
 def test_feedback_deletes_exactly_the_connections_that_equation_2_names(chosen, text, t):
     fly = taught(chosen, text)
     before = edges(fly.M)
@@ -507,13 +525,15 @@ def test_feedback_deletes_exactly_the_connections_that_equation_2_names(chosen, 
 
 
 @given(plain_settings, texts, thresholds)
+@example(SPARSE, LONG, 1)
 def test_feedback_reports_each_value_on_the_way_to_equation_1(chosen, text, t):
     fly = taught(chosen, text)
     hashes = [fly.hash(word) for word in fly.counts]
 
     P, V, cutoff, C, *_ = fly.adapt(t)
 
-    assert ff.observed_activation(hashes, fly.n) == P
+    wins, hashed = Counter(itertools.chain(*hashes)), sum(map(bool, hashes))
+    assert [wins[j] / (hashed or 1) for j in range(fly.n)] == P
     assert [ff.kl_divergence(P_j, chosen["h"]) for P_j in P] == V
     assert cutoff == pytest.approx(statistics.mean(V) + statistics.pstdev(V))
     assert ff.most_divergent(V) == C
@@ -578,6 +598,7 @@ def test_by_default_a_word_has_10_neighbours_and_50_characteristic_contexts():
 
 
 @given(st.lists(st.tuples(st.integers(0, 5), st.integers(0, 5)), min_size=2))
+@example([(k % 13, k * k % 17) for k in range(150)])
 def test_rho_is_the_correlation_of_average_ranks(pairs):
     def ranks(values):
         return [sum(other < x for other in values) + (values.count(x) + 1) / 2 for x in values]
@@ -624,6 +645,7 @@ def test_equal_cosines_are_equal_floats():
 
 
 @given(plain_settings, texts, st.sampled_from([4, 6, 2, 1, 0]), st.sets(words, max_size=2))
+@example(LARGE, LONG, 115, set())
 def test_a_hash_traces_back_to_its_most_characteristic_contexts(chosen, text, k, ignore):
     """Each winner votes for its labels. Words share the contexts that are in everyone's top k."""
     fly = taught(chosen, text)
@@ -798,6 +820,7 @@ def test_contexts_raise_m_before_c_is_checked_against_it():
 
 
 @given(any_settings(), texts)
+@example({**LARGE, "f": "ppmi", "n": 20}, LONG)
 def test_a_words_own_counts_hash_as_the_word_does_and_change_nothing(chosen, text):
     fly = taught(chosen, text)
     before = fly.state()
@@ -851,6 +874,7 @@ def test_the_tuned_settings_are_read_only_and_leave_the_size_open():
 
 
 @given(any_settings(), texts)
+@example({**LARGE, "n": 4, "c": 2}, LONG)
 def test_the_unconnected_contexts_are_those_that_label_no_kc(chosen, text):
     fly = taught(chosen, text)
     labelled = {label for j in range(fly.n) for label in fly.labels(j)}
@@ -879,6 +903,32 @@ def test_every_question_goes_through_hashes():
     assert fly.most_similar("a") == [("b", 1), ("c", 1)]
     assert [context for context, _ in fly.explain(["a"])] == fly.labels(3)
     assert fly.adapt(0).P == [0, 0, 0, 1]
+
+
+def test_every_one_of_many_items_takes_part():
+    marks = [chr(0x2200 + k) for k in range(150)]  # mathematical signs
+    assert tokenize("".join(f"{word}{mark}" for word, mark in zip(LONG, marks))) == LONG[:150]
+    assert tokenize(" ".join(chr(0x1D7CE + k) + chr(0x1D5A0 + k) for k in range(50))) == [
+        f"{k % 10}{chr(ord('a') + k % 26)}" for k in range(50)
+    ]
+    assert ff.shared([dict.fromkeys(range(110), 1)] * 110 + [{109: 1}]) == {109: 111}
+    assert ff.disconnect([list(range(110))] * 110, [109], [0] * 109 + [1], 1)[108:] == [
+        list(range(110)),
+        list(range(109)),
+    ]
+    M = [[0] if j % 2 else [0, 1] for j in range(300)]
+    ff.expand(M, [300, 150], 2, SplitMix64(0))  # the quota is 200, and 150 KCs have room
+    assert all(2 in M_j for M_j in M[1::2]) and sum(2 in M_j for M_j in M[::2]) == 50
+
+
+def test_every_one_of_many_words_and_pairs_is_compared_and_saved():
+    fly = taught({**LARGE, "vocabulary": MANY, "contexts": MANY, "weights": [2] * 105}, LONG)
+    assert len(fly.most_similar("w0", 200)) == 119
+    pairs = [("w0", word, fly.similarity("w0", word)) for word in MANY]
+    assert ff.evaluate(fly, pairs) == (pytest.approx(1), 120)
+    assert fly.context_totals == [sum(fly.counts[word].values()) for word in sorted(MANY)]
+    assert reloaded(fly).counts == fly.counts and reloaded(fly).M == fly.M
+    assert ff.learn(Fly(**TINY), LONG, t=1, every=range(110))[109]
 
 
 def test_every_one_of_many_words_counts_in_feedback():

@@ -77,7 +77,8 @@ def test_a_fly_depends_on_the_module_and_the_port_but_word2vec_on_neither():
 
 
 def test_another_tokeniser_cuts_the_text_again(tmp_path, corpus, monkeypatch):
-    monkeypatch.setattr("examples.paper.workspace.read_tokens", lambda *args: iter(["cut", "anew"]))
+    monkeypatch.setattr("examples.paper.workspace.fingerprint", lambda function: ["edited"])
+    monkeypatch.setattr("examples.common.corpus.tokenize_piece", lambda piece: ["cut", "anew"])
     again = Workspace(tmp_path / "out").corpus([str(tmp_path / "text.txt")], "utf-8")
-    assert again.tokens(0, 9) == ["cut", "anew"]
+    assert again.tokens(0, 2) == ["cut", "anew"]
     assert again.key != corpus.key

@@ -156,8 +156,8 @@ def test_the_table_has_the_modules_rho_and_a_true_verdict(table):
 
 def test_the_text_is_read_once_and_again_only_for_a_rule_that_tokenizes(table, monkeypatch):
     reads = []
-    read = compare.read_passages
-    monkeypatch.setattr(compare, "read_passages", lambda *how: reads.append(1) or read(*how))
+    read = compare.spool
+    monkeypatch.setattr(compare, "spool", lambda *how: reads.append(1) or read(*how))
     fewer = "def tokenize(text): return [w for w in text.split() if w[-1].isdigit()]"
     _, rows, _ = table(luck=OTHER_LUCK, fewer=fewer)
     assert len(reads) == 2
