@@ -73,7 +73,8 @@ def _arguments(argv: Sequence[str] | None) -> argparse.Namespace:
 def _compare(args: argparse.Namespace) -> None:
     inputs = [*args.files, args.pairs, *args.rules]
     if args.csv is not None:
-        check_output(args.csv, "an earlier CSV of seeds", _is_our_csv, inputs)
+        start = b"rule,seed,rho\n"
+        check_output(args.csv, "an earlier CSV", lambda p: first_bytes(p).startswith(start), inputs)
     if args.plot is not None:
         from . import picture
 
@@ -91,10 +92,8 @@ def _run_rules(args: argparse.Namespace) -> tuple[_Scores, list[float]]:
     for path in args.rules:
         with blaming(path):
             modules[path] = with_rules(path)
-    for module in modules.values():
-        flies.stand_in(
-            lesson_from(args)[0], module
-        )  # it refuses bad settings before the text is read
+    for module in modules.values():  # refuse bad settings before the text is read
+        flies.stand_in(lesson_from(args)[0], module)
     own_tokens = [path for path in args.rules if has_own_tokens(modules[path], args.tokenized)]
     if own_tokens and "-" in [*args.files, args.pairs]:
         raise ValueError(f"{own_tokens[0]} changes tokenize, so it needs files and not a pipe")
@@ -162,10 +161,6 @@ def _write_csv(rows: list[tuple[str, Judgement]], seeds: range, path: str) -> No
             if name.lstrip().startswith(tuple("=+-@")):  # a spreadsheet would run it as a formula
                 name = f"./{name}"
             table.writerows([name, seed, rho] for seed, rho in zip_longest(seeds, judgement.rhos))
-
-
-def _is_our_csv(path: Path) -> bool:
-    return first_bytes(path).startswith(b"rule,seed,rho\n")
 
 
 if __name__ == "__main__":
