@@ -52,7 +52,7 @@ function tell(message, className = "") {
 const refuse = (message) => tell(message, "refusal");
 
 // Trying to keep the fly is the only way to learn whether the browser has room for its texts.
-const textNews = (view) => [readNews(view), keepInTab(state) || fitsInLink(view.steps) ? "" : WILL_BE_LOST];
+const textNews = (view) => [readNews(view), keepInTab(past, state) || fitsInLink(view.steps) ? "" : WILL_BE_LOST];
 
 function startWith(source, newBoxes = null) {
   if (source.text.length > LONGEST_TEXT) return refuse(TOO_LONG);
@@ -168,7 +168,7 @@ function drawControls() {
 
 function drawWords() {
   drawScore("score-pair", view, before, "b", [make("small", "narrow-only", "similarity, 0 to 1"), make("small", "wide-only rank")]);
-  drawScore("score-yardstick", view, before, "yardstick", make("small", "", "unrelated yardstick"));
+  drawScore("score-yardstick", view, before, "yardstick", make("small", "", "yardstick"));
   for (const draw of [drawOverview, drawPassages, drawCounts, drawRaces, drawPns, drawLife]) draw(view);
   const sentences = {
     "has-read": hasRead, "overview-says": overviewSays, "count-says": countSays,
@@ -289,33 +289,37 @@ addEventListener("resize", () => {
 
 // --- Leaving and coming back ---
 
-addEventListener("pagehide", () => keepInTab(state));
+addEventListener("pagehide", () => keepInTab(past, state));
 document.addEventListener("visibilitychange", () => {
-  if (document.hidden) keepInTab(state); // a phone may drop a hidden tab without warning
+  if (document.hidden) keepInTab(past, state); // a phone may drop a hidden tab without warning
 });
 addEventListener("popstate", () => writeAddress(state)); // Back to an earlier step brings its address
 
 // The page opens on the fly that the tab has kept, unless the address is a new link.
 function arrive() {
   const link = linkInAddress();
-  const kept = keptInTab();
-  const hasKeptFly = kept?.state && linkParts(kept.state).length > 0;
-  if (link.size && kept?.address !== location.search) {
-    if (hasKeptFly) past.push({ state: kept.state, boxes: kept.boxes }); // so that Undo returns to it
+  const { address, moments = [], lost } = keptInTab();
+  const left = moments.pop();
+  past.push(...moments);
+  if (left?.boxes) fillBoxes(left.boxes);
+  const hasKeptFly = left && linkParts(left.state).length > 0;
+  if (link.size && address !== location.search) {
+    if (hasKeptFly) past.push({ state: left.state }); // so that Undo returns to it
     // The pictures above the link's step grow as they are drawn, and push it down.
     return followLink(link).then(() => location.hash && $(location.hash.slice(1))?.scrollIntoView());
   }
-  if (kept?.lost) return show(SAMPLE, () => lostNews(kept.lost), "refusal");
-  if (kept) fillBoxes(kept.boxes);
+  if (lost) return show(SAMPLE, () => lostNews(lost), "refusal");
   if (!hasKeptFly) return show(SAMPLE, () => "Each change shows its effect here.");
-  return show(kept.state, () => "This is the fly as you left it. Reset brings back the sample.");
+  return show(left.state, () => `This is the fly as you left it. ${wayBack()}`);
 }
+
+const wayBack = () => (past.length ? "Undo returns to the one before." : "Reset brings back the sample.");
 
 function followLink(link) {
   if (link.has("text")) return show(SAMPLE, () => NO_TEXT_IN_LINK, "refusal");
   const linked = readLink(link);
   if (linked.ignored.length) return show(linked.state, () => ignoredNews(linked.ignored), "refusal");
-  return show(linked.state, () => "This is the fly that the link describes. Reset brings back the first one.");
+  return show(linked.state, () => `This is the fly that the link describes. ${wayBack()}`);
 }
 
 markCurrentStep();

@@ -48,9 +48,10 @@ function drawCellMap({ a, b, settings: { n } }, kc) {
     const outlines = upTo(n).filter((j) => winnerKind(j, a, b) === kind).map((j) => `M${cornerOf(j)}h.85v.85h-.85z`);
     return shape("path", { class: kind || "idle", d: outlines.join("") });
   });
-  const [x, y] = cornerOf(kc);
+  const side = across / Math.min(across, 40); // the frame must show among thousands of cells too
+  const [x, y] = cornerOf(kc).map((corner) => corner + 0.425 - side / 2);
   $("cell-map").setAttribute("viewBox", `0 0 ${across} ${down}`);
-  fill("cell-map", squares, kc === null ? [] : shape("rect", { x, y, width: 0.85, height: 0.85 }));
+  fill("cell-map", squares, kc === null ? [] : shape("rect", { x, y, width: side, height: side }));
   offerKcs($("cell-map"), upTo(n), (j) => [(cornerOf(j)[0] + 0.425) / across, (cornerOf(j)[1] + 0.425) / down]);
   const key = (kind, count, label) => make("span", "", make("i", `swatch ${kind}`), `${count} `, label);
   const both = b.shared.length;
@@ -81,7 +82,7 @@ function drawScore(id, view, before, role, note) {
 }
 
 function drawNearest({ a, b }, { neighbours }) {
-  if (a.word !== b.word) $("score-pair").querySelector(".rank").textContent = `ranks ${placeOf(b, neighbours)}`;
+  if (a.word !== b.word) $("score-pair").querySelector(".rank").textContent = `${b.sim ? "ranks " : ""}${placeOf(b, neighbours)}`;
   const nearest = neighbours.slice(0, 5).filter(({ sim }) => sim > 0);
   const buttons = nearest.map(({ word }) => [" ", wordButton(word, "chip", quoted(word))]);
   fill("nearest", make("span", "", say`Nearest to ${named(a)}:`), nearest.length ? buttons : " none");
@@ -110,18 +111,23 @@ function drawOverview(view) {
 
 // --- 1 Count ---
 
-function drawPassages({ a, b, steps, frequency, settings: { window } }) {
-  const tokens = [].concat(...steps.filter(isText).map((text) => text.tokens));
+function drawPassages({ a, b, steps, settings: { window } }) {
+  let tokens = [];
+  const knownFrom = new Map(); // a word that a later text brought in was skipped in the earlier ones
+  for (const text of steps.filter(isText)) {
+    for (const word of text.newWords) knownFrom.set(word, tokens.length);
+    tokens = tokens.concat(text.tokens);
+  }
   const reach = 12; // enough words to fill a line
   const token = (place, centre) => {
-    const counted = Math.abs(place - centre) <= window && frequency.has(tokens[place]);
+    const counted = Math.abs(place - centre) <= window && place >= knownFrom.get(tokens[place]);
     return make("bdi", counted ? "counted" : "", tokens[place]);
   };
   const side = (from, to, centre) =>
     upTo(to - from).map((k) => from + k).filter((place) => place in tokens).map((place) => token(place, centre));
   const lines = (followed) => {
     const found = [];
-    let place = -1;
+    let place = knownFrom.get(followed.word) - 1;
     while (found.length < 3 && (place = tokens.indexOf(followed.word, place + 1)) >= 0) {
       found.push(make("div", followed.role,
         make("span", "before", side(place - reach, place, place)),
@@ -202,7 +208,7 @@ function drawRanking({ a, b, yardstick }, { neighbours }) {
     const role = roles.get(word) ?? "";
     const note = role === "yardstick" ? make("small", "", "yardstick") : "";
     return wordButton(word, k >= 7 ? "further" : "",
-      make("span", "rank", number(rank)), named({ word, role }),
+      make("span", "rank", sim ? number(rank) : ""), named({ word, role }),
       make("span", "measured", bar(0.8 * sim, role || "plain"), sim.toFixed(2), note));
   });
   fill("ranking", make("p", "heading", say`The other words, by their similarity to ${named(a)}`), rows);

@@ -142,23 +142,28 @@ const dot = (u, v) => u.reduce((sum, value, i) => sum + value * v[i], 0);
 const cosine = (u, v) => dot(u, v) / Math.sqrt(dot(u, u) * dot(v, v) || 1);
 
 // Fills in a and b if they are missing, and adds the yardstick. a is the most frequent word worth
-// showing, b keeps the company most like a's, and the yardstick the least like. This looks at the
-// counts in the usual window, flattened both ways. So the choice flatters no one wiring or setting,
-// and the same two words of the same texts always get the same yardstick.
+// showing, b keeps the company most like a's, and the yardstick the least like either's. This looks
+// at the counts in the usual window, flattened both ways. So the choice flatters no one wiring or
+// setting, and the same two words of the same texts always get the same yardstick.
 function* chooseWords(chosen, texts) {
   const { words, frequency, rows, totals } = yield* countsOf(texts, settingsFor(wordsOf(texts), false));
   const candidates = wordsWorthShowing(frequency);
+  const companyOf = (word) => ["ln", "ppmi"].map((f) => fruitfly.flatten(f, rows[words.indexOf(word)], totals));
+  const companies = new Map(candidates.map((word) => [word, companyOf(word)]));
+  const likenessTo = (word) => {
+    const [ln, ppmi] = companyOf(word);
+    return new Map([...companies].map(([other, company]) => [other, cosine(ln, company[0]) + cosine(ppmi, company[1])]));
+  };
   const a = chosen.a ?? candidates[0];
-  const likeness = new Map(candidates.map((word) => [word, 0]));
-  for (const f of ["ln", "ppmi"]) {
-    const company = (word) => fruitfly.flatten(f, rows[words.indexOf(word)], totals);
-    const companyOfA = company(a);
-    for (const word of candidates) likeness.set(word, likeness.get(word) + cosine(companyOfA, company(word)));
-  }
-  const others = highestFirst(candidates, (word) => likeness.get(word)).filter((word) => word !== a);
-  const b = chosen.b ?? others[0] ?? a;
+  const likeA = likenessTo(a);
+  const others = candidates.filter((word) => word !== a);
+  const b = chosen.b ?? highestFirst(others, (word) => likeA.get(word))[0] ?? a;
+  const likeB = likenessTo(b);
+  const unlike = highestFirst(others, (word) => -Math.max(likeA.get(word), likeB.get(word)));
+  // Two forms of a word, such as whale and whaling, can keep quite different company.
+  const mayBeAForm = (word) => [a, b].some((own) => own.slice(0, 3) === word.slice(0, 3));
   const knownToBeUnrelated = texts[0].unrelated?.get(a) ?? [];
-  const yardsticks = [...knownToBeUnrelated, ...others.reverse()];
+  const yardsticks = [...knownToBeUnrelated, ...unlike.filter((word) => !mayBeAForm(word)), ...unlike];
   return { a, b, yardstick: yardsticks.find((word) => word !== b) ?? b };
 }
 

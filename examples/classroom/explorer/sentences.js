@@ -16,7 +16,7 @@ function hasRead({ steps }) {
 function overviewSays({ a, b, yardstick }) {
   return say`${make("b", "both", "Purple")} marks what a word has in common with ${named(a)}. Of the
     ${plural(a.winners.length, "cell")} that ${named(a)} lights, ${named(b)} lights
-    ${b.shared.length}. As a yardstick, the unrelated ${named(yardstick)} lights ${yardstick.shared.length}.`;
+    ${b.shared.length}. As a yardstick, ${named(yardstick)}, which keeps other company, lights ${yardstick.shared.length}.`;
 }
 
 function countSays({ a, b, steps, frequency, settings: { window, tuned } }) {
@@ -24,7 +24,7 @@ function countSays({ a, b, steps, frequency, settings: { window, tuned } }) {
   const common = met.filter((i) => b.counts[i] > 0);
   const weighted = tuned ? " The tuned fly counts a far word for less than a near one." : "";
   const skipped = steps.some((step) => step.leftOut) ? ", and rare ones skipped" : "";
-  return say`The shaded words are counted${skipped}. The fly has seen ${named(a)}
+  return say`The shaded words are counted${skipped}. The fly has counted ${named(a)}
     ${plural(frequency.get(a.word), "time")}, with ${plural(met.length, "different context")} within
     ${plural(window, "word")} of it, and ${named(b)} has met ${number(common.length)} of those too.${weighted}`;
 }
@@ -83,10 +83,11 @@ function compareSays(view, { neighbours }) {
   const { a, b, yardstick } = view;
   if (!neighbours.length) return say`The fly knows no other word than ${named(a)}.`;
   const nearer = neighbours.filter(({ sim }) => sim > b.sim).length;
+  const tied = neighbours.filter(({ word, sim }) => sim === b.sim && word !== b.word).length;
   const zeros = neighbours.filter(({ sim }) => sim === 0).length / neighbours.length;
   return [
     say`Of the ${plural(neighbours.length, "other word")}, ${nearer ? number(nearer) : "none"}
-      ${nearer > 1 ? "are" : "is"} nearer to ${named(a)} than ${named(b)} is. `,
+      ${nearer > 1 ? "are" : "is"} nearer to ${named(a)} than ${named(b)} is${tied > 0 ? `, and it ties with ${number(tied)}` : ""}. `,
     yardstick.sim > 0 ? whyAlike(view, yardstick) : "",
     zeros >= 0.4 ? say` Of all words, ${percent(zeros)} score 0.00: ${WHY_ZERO}` : "",
   ];
@@ -100,7 +101,7 @@ const WHY_ZERO = `they share no winner, because they have little company in comm
 function whyAlike(view, other) {
   const { a, words, frequency, settings: { n } } = view;
   const luck = luckOf(a, other, n);
-  const scores = say`The unrelated ${named(other)} scores ${other.sim.toFixed(2)}`;
+  const scores = say`The yardstick ${named(other)} scores ${other.sim.toFixed(2)}`;
   const byLuck = `luck alone would give about ${luck.mean.toFixed(2)}`;
   if (other.sim <= luck.most) return say`${scores}, which is no surprise: ${byLuck}.`;
   const silenced = silenceSharedContexts(view, other, luck.mean + (other.sim - luck.mean) / 4);
@@ -122,10 +123,12 @@ function feedbackSays(view, { P, C }) {
     return say`Each KC should win for ${h}% of the words, and the busiest wins for
       ${percent(largest(P))}. Feedback would look into the ${red(C.length)}, which are furthest off.`;
   if (!round.cuts.length) return feedbackNews(view);
-  const busiest = highestFirst(round.C, (j) => round.P[j])[0];
-  return say`The dashed connections to the ${red(round.C.length)} were cut. Pale bars show how often
-    those KCs won before: the busiest went from ${percent(round.P[busiest])} of the words to
-    ${percent(P[busiest])}. Other KCs now win in their place, and another round may catch those.`;
+  const losers = new Set(round.cuts.map(({ j }) => j));
+  const busiest = highestFirst(losers, (j) => round.P[j])[0];
+  return say`Feedback looked into the ${red(round.C.length)}, and cut ${plural(round.cuts.length, "connection")}
+    from ${number(losers.size)} of them. The dashed lines are among those cuts, and pale bars show how often
+    the red KCs won before. The busiest that lost a connection went from ${percent(round.P[busiest])} of the
+    words to ${percent(P[busiest])}.`;
 }
 
 function thresholdSays({ t }) {
@@ -141,12 +144,19 @@ function growSays({ steps, words, degree, settings: { n, c } }) {
     However many words come, there are never more connections than ${number(n)} × ${c}.`;
 }
 
-function lifeSays({ steps, settings: { tuned, n, c, h, window, f } }) {
+function kcsSay({ M, settings: { n, c } }) {
+  const short = M.filter((pns) => pns.length < c).length;
+  const exceptions = short ? ` (feedback has left ${number(short)} of them with fewer)` : "";
+  return `${number(n)} KCs that hear ${plural(c, "PN")} each${exceptions}`;
+}
+
+function lifeSays(view) {
+  const { steps, settings: { tuned, h, window, f } } = view;
   const link = fitsInLink(steps)
     ? "The page’s address is a link to this very fly."
     : "A link cannot carry your own text, so whoever opens this page’s address gets the sample.";
   return `It is ${tuned ? "the tuned" : "the paper’s"} fly, with a window of ${window}, flattening by ${spoken(f)},
-    ${number(n)} KCs that hear ${plural(c, "PN")} each, and ${h}% winners. When you change a setting, it
+    ${kcsSay(view)}, and ${h}% winners. When you change a setting, it
     lives this whole life again with the new value. ${link}`;
 }
 
@@ -200,9 +210,10 @@ function settingNews(view, name, oldValue) {
   return `${changed} ${steps.every(isText) ? "It matters once you run feedback." : "Feedback was run again with it."}`;
 }
 
-function kindNews({ settings: { tuned, n, c, window } }) {
+function kindNews(view) {
+  const { tuned, window } = view.settings;
   const kind = tuned ? "The tuned fly hears only surprising contexts" : "The paper’s fly hears common contexts loudest";
-  return `${kind}. Here it has a window of ${window}, and ${number(n)} KCs with ${c} PNs each.`;
+  return `${kind}. Here it has a window of ${window}, and ${kcsSay(view)}.`;
 }
 
 const wordsNews = ({ a, b }) =>
@@ -257,9 +268,10 @@ function whyEmpty(followed) {
 
 const UNSPACED = /[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]{8}/u;
 
-// "3rd", or "joint 3rd" if another word has the same score.
+// "3rd", or "joint 3rd" if another word has the same score. A score of 0 earns no place.
 function placeOf({ word }, neighbours) {
-  const { rank } = neighbours.find((neighbour) => neighbour.word === word);
+  const { rank, sim } = neighbours.find((neighbour) => neighbour.word === word);
+  if (sim === 0) return "unranked";
   const isJoint = neighbours.filter((neighbour) => neighbour.rank === rank).length > 1;
   return `${isJoint ? "joint " : ""}${ordinal(rank)}`;
 }
@@ -268,7 +280,7 @@ function placeOf({ word }, neighbours) {
 // `before` has no survey if the change came while the fly was still busy.
 function scaleAdvice({ a, b, steps, settings, survey }, before) {
   const isSamePair = before?.a.word === a.word && before.b.word === b.word;
-  if (!survey || !isSamePair || before.steps.findLast(isText) !== steps.findLast(isText)) return null;
+  if (!survey || !b.sim || !isSamePair || before.steps.findLast(isText) !== steps.findLast(isText)) return null;
   const isOtherFly = settings.tuned !== before.settings.tuned;
   const moves = [b.sim - before.b.sim, survey.typical - before.survey?.typical];
   const allMoved = moves.every((move) => move >= 0.1) || moves.every((move) => move <= -0.1);
@@ -289,7 +301,7 @@ function markupAdvice(steps) {
 }
 
 function advice(view, before) {
-  const { a, b, steps, words, frequency, survey, settings: { n, c, f, tuned } } = view;
+  const { a, b, M, steps, words, frequency, survey, settings: { n, c, f, tuned } } = view;
   if (words.filter((word) => UNSPACED.test(word)).length > words.length / 10)
     return "This text has few spaces, so the fly takes whole phrases for words. Put spaces between them.";
   const empty = [a, b].find(({ winners }) => !winners.length);
@@ -298,7 +310,7 @@ function advice(view, before) {
   const caution = scaleAdvice(view, before) ?? markupAdvice(steps);
   if (caution) return caution;
   if (words.length > (n * c) / 2)
-    return `There are only ${number(n * c)} connections for ${plural(words.length, "word")}, so many
+    return `There are only ${number(M.flat().length)} connections for ${plural(words.length, "word")}, so many
       contexts are hardly heard. Try more KCs, in step 3.`;
   if (b.sim === 0) return say`A score of 0.00 means that ${WHY_ZERO}`;
   if (survey && words.length > 200 && (f === "ln" || f === "none")) {

@@ -97,8 +97,8 @@ function settingsFor(words, tuned) {
 // These only steer which words the page offers first. The fly itself reads them like any other.
 const DULL_WORDS = new Set(
   tokenize(`about after again all almost also and any are because been before being between both but
-    came can come could did does don't down each even ever every find first for from get going good
-    got great had has have her here herself him himself his how into its it's just know last like
+    came can come could did does down each even ever every find first for from get going good
+    got great had has have her here herself him himself his how into its just know last like
     little long made make many may might more most much must myself never nor not nothing now off
     old once one only other our out over own said same say see shall she should some something
     still such take than that the thee their them then there these they this those thou though
@@ -128,7 +128,7 @@ function wordsWorthShowing(frequency) {
   const words = highestFirst(frequency.keys(), (word) => frequency.get(word));
   const dull = dullWords(words, frequency);
   const longEnough = (word) => word.length > 2 || /\p{sc=Han}/u.test(word);
-  const lively = words.filter((word) => longEnough(word) && !dull.has(word));
+  const lively = words.filter((word) => longEnough(word) && !word.includes("'") && !dull.has(word));
   const repeated = lively.filter((word) => frequency.get(word) > 1);
   return ([repeated, lively].find((list) => list.length >= 3) ?? words).slice(0, 100);
 }

@@ -75,7 +75,7 @@ def test_a_text_of_any_size_works(page, text, size):
 def test_the_sample_tells_the_story_that_the_steps_promise(page):
     fly = reference(page.input_value("#text"))
     score = fly.similarity("cat", "piano")
-    assert text_of(page, "#score-yardstick") == f"cat & piano unrelated yardstick {score:.2f}"
+    assert text_of(page, "#score-yardstick") == f"cat & piano yardstick {score:.2f}"
     assert "Both words have met the" in text_of(page, "#compare-says")
     assert score > 0.3
     fly.adapt(2)

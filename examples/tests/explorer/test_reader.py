@@ -171,7 +171,7 @@ def test_the_yardstick_does_not_depend_on_the_way_to_two_words(page):
     assert text_of(page, "#score-yardstick").startswith("cat & violin")
     search(page, "b", "dog")
     press(page, "#adapt")
-    assert text_of(page, "#score-yardstick") == "cat & piano unrelated yardstick 0.08 was 0.33"
+    assert text_of(page, "#score-yardstick") == "cat & piano yardstick 0.08 was 0.33"
 
     search(page, "a", "girl")
     pair = text_of(page, "#score-yardstick .pair")
