@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 import subprocess
 import sys
 import tempfile
@@ -17,19 +18,29 @@ from .folder import write_folder
 FOLDER = "jupyter"
 
 _FROM_PYPI = "comm"  # the kernel installs this one itself; Pyodide's lock file names the others
+_STARTUP = "fruitfly_examples/startup.ipy"  # among the student's files, which Python sees in /drive
+_KERNEL = {
+    "disablePyPIFallback": True,
+    "loadPyodideOptions": {"env": {"PYTHONSTARTUP": f"/drive/{_STARTUP}"}},
+}
 _SETTINGS = {
     "jupyter-lite.json": {
         "jupyter-lite-schema-version": 0,
         "jupyter-config-data": {
             "appName": "The fly's labs",
-            "litePluginSettings": {
-                "@jupyterlite/pyodide-kernel-extension:kernel": {"disablePyPIFallback": True}
-            },
+            "exposeAppInBrowser": True,  # for web/labs.js
+            "litePluginSettings": {"@jupyterlite/pyodide-kernel-extension:kernel": _KERNEL},
         },
     },
-    # Jupyter's usual two minutes would lose work when the tab is closed.
-    "overrides.json": {"@jupyterlab/docmanager-extension:plugin": {"autosaveInterval": 2}},
+    "overrides.json": {
+        "@jupyterlab/docmanager-extension:plugin": {"autosave": False},  # web/labs.js saves
+        "@jupyterlab/notebook-extension:tracker": {
+            "codeCellConfig": {"lineNumbers": True, "lineWrap": True}
+        },
+    },
 }
+_SCRIPT = b'<script type="module" src="../../book/labs.js"></script>'
+_NO_FILES = "The labs' files need a service worker in a browser, and elsewhere the handout's zip"
 _FIRST_WORDS = """Run the next cell first, with Shift+Enter. Python takes a moment to
 start. Your work is saved every few seconds, but **only in this browser**. To keep a copy or to hand
 it in, choose **File → Download**."""
@@ -52,6 +63,8 @@ def labs(
         files = {f"{folder}/{name}": part[name] for folder, part in parts.items() for name in part}
         write_folder(source, files)
         _build(source, built)
+        page = built / "lab/index.html"
+        page.write_bytes(page.read_bytes().replace(b"</head>", _SCRIPT + b"</head>"))
         paths = [path for path in built.rglob("*") if path.is_file()]
         return {path.relative_to(built).as_posix(): path.read_bytes() for path in paths}
 
@@ -74,8 +87,9 @@ def _contents(text: str | None) -> dict[str, str]:
         notebook = json.loads(files[name])
         notebook["cells"][1]["source"] = _FIRST_WORDS.splitlines(keepends=True)
         notebook["metadata"]["kernelspec"] = {"name": "python", "display_name": "Python (Pyodide)"}
-        files[name] = json.dumps(notebook, indent=1)
-    return files
+        files[name] = re.sub(r"Put the handout's zip in .*?again", _NO_FILES, json.dumps(notebook))
+    extension = Path(__file__).with_name("lab_kernel.py").read_text(encoding="utf-8")
+    return {**files, _STARTUP: "%load_ext lab_kernel", "fruitfly_examples/lab_kernel.py": extension}
 
 
 def _build(source: Path, built: Path) -> None:

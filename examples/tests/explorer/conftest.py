@@ -14,6 +14,7 @@ CHROMIUM = shutil.which("chromium") or shutil.which("google-chrome")
 EXPLORER = Path(__file__).resolve().parents[2] / "classroom/explorer.html"
 PROJECTOR = {"width": 1280, "height": 720}
 PHONE = {"width": 390, "height": 720}
+SIDEWAYS = {"width": 720, "height": 390}
 SETTLE = """async () => {
     const deadline = Date.now() + 300_000;
     while (document.body.dataset.busy) {

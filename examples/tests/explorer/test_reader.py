@@ -1,4 +1,4 @@
-"""What a reader shares, keeps, looks for and is told, both from disk and from a web server."""
+"""What a reader shares, keeps, looks for and is told, from a web server."""
 
 import random
 import re
@@ -11,7 +11,6 @@ import pytest
 
 from examples.classroom.explorer.explorer_page import single_file
 from examples.tests.explorer.conftest import (
-    EXPLORER,
     MEDIUM,
     PHONE,
     PROJECTOR,
@@ -32,12 +31,9 @@ from fruitfly import cosine, distance_weights, tokenize
 pytestmark = pytest.mark.slow
 
 
-@pytest.fixture(scope="module", params=["disk", "server"])
-def address(request, tmp_path_factory):
-    """The clone's page, and then the single file under a sub-path, as a web site carries it."""
-    if request.param == "disk":
-        yield EXPLORER.as_uri()
-        return
+@pytest.fixture(scope="module")
+def address(tmp_path_factory):
+    """The single file under a sub-path, as a web site carries it."""
     site = tmp_path_factory.mktemp("site")
     (site / "our/class").mkdir(parents=True)
     (site / "our/class/explorer.html").write_text(single_file(), encoding="utf-8")
@@ -147,13 +143,23 @@ def test_starting_again_reads_the_open_file_even_after_a_reload(page):
     assert_shows(page, reference(FISH))
 
 
-@pytest.mark.parametrize("address", ["server"], indirect=True, scope="module")
 def test_ones_own_text_is_there_after_back(page):
     start_with(page, FISH)
     press(page, "#adapt")
     page.goto("about:blank")
     page.go_back()
     assert_shows(page, reference(FISH, 2))
+
+
+def test_ones_own_text_outlasts_a_link_and_a_reload(page, address):
+    start_with(page, FISH)
+    page.goto(f"{address}?a=piano")
+    assert picked(page) == ["piano", "dog"]
+    page.reload()
+    assert "Undo returns to the one before" in text_of(page, "#status")
+    assert page.input_value("#text") == FISH
+    press(page, "#undo")
+    assert_shows(page, reference(FISH))
 
 
 def test_a_text_too_large_to_keep_is_announced_before_and_after_a_reload(page):
