@@ -34,14 +34,16 @@ class _Output:
             raise RuntimeError("this cell was stopped, because it showed too much. Does it end?")
 
     def end_cell(self, cell: Any) -> None:
-        text, self.waiting = "".join(self.waiting), []
         self.messages = self.characters = 0
-        is_ready = "fruitfly_examples.classroom.notebook" in sys.modules
-        if isinstance(cell and cell.error_in_exec, NameError) and not is_ready:
-            text += "Run the notebook's first cell of code. Python needs it after every start.\n"
-        if text:
-            sys.stdout.write(text)
-            self.characters = 0
+        if self.waiting:
+            sys.stdout.write("".join(self.waiting))
+        self.waiting, self.characters = [], 0
+
+
+def _explain_a_missing_name(cell: Any) -> None:
+    is_ready = "fruitfly_examples.classroom.notebook" in sys.modules
+    if cell and isinstance(cell.error_in_exec, NameError) and not is_ready:
+        print("Run the notebook's first cell of code. Python needs it after every start.")
 
 
 def load_ipython_extension(shell: Any) -> None:
@@ -50,3 +52,4 @@ def load_ipython_extension(shell: Any) -> None:
         stream.write = partial(output.write, stream.write)
     shell.display_pub.publish = partial(output.display, shell.display_pub.publish)
     shell.events.register("post_run_cell", output.end_cell)
+    shell.events.register("post_run_cell", _explain_a_missing_name)

@@ -17,28 +17,8 @@ from .folder import write_folder
 
 FOLDER = "jupyter"
 
+_HERE = Path(__file__).parent
 _FROM_PYPI = "comm"  # the kernel installs this one itself; Pyodide's lock file names the others
-_STARTUP = "fruitfly_examples/startup.ipy"  # among the student's files, which Python sees in /drive
-_KERNEL = {
-    "disablePyPIFallback": True,
-    "loadPyodideOptions": {"env": {"PYTHONSTARTUP": f"/drive/{_STARTUP}"}},
-}
-_SETTINGS = {
-    "jupyter-lite.json": {
-        "jupyter-lite-schema-version": 0,
-        "jupyter-config-data": {
-            "appName": "The fly's labs",
-            "exposeAppInBrowser": True,  # for web/labs.js
-            "litePluginSettings": {"@jupyterlite/pyodide-kernel-extension:kernel": _KERNEL},
-        },
-    },
-    "overrides.json": {
-        "@jupyterlab/docmanager-extension:plugin": {"autosave": False},  # web/labs.js saves
-        "@jupyterlab/notebook-extension:tracker": {
-            "codeCellConfig": {"lineNumbers": True, "lineWrap": True}
-        },
-    },
-}
 _SCRIPT = b'<script type="module" src="../../book/labs.js"></script>'
 _NO_FILES = "The labs' files need a service worker in a browser, and elsewhere the handout's zip"
 _FIRST_WORDS = """Run the next cell first, with Shift+Enter. Python takes a moment to
@@ -56,7 +36,7 @@ def labs(
         "static/pyodide": _with_wheels(pyodide, wheels),
         "pypi": {from_pypi.name: from_pypi.read_bytes()},
         "files": _contents(text),
-        ".": {name: json.dumps(settings) for name, settings in _SETTINGS.items()},
+        ".": {"jupyter-lite.json": (_HERE / "labs.json").read_bytes()},
     }
     with tempfile.TemporaryDirectory() as scratch:
         source, built = Path(scratch, "source"), Path(scratch, "built")
@@ -88,8 +68,9 @@ def _contents(text: str | None) -> dict[str, str]:
         notebook["cells"][1]["source"] = _FIRST_WORDS.splitlines(keepends=True)
         notebook["metadata"]["kernelspec"] = {"name": "python", "display_name": "Python (Pyodide)"}
         files[name] = re.sub(r"Put the handout's zip in .*?again", _NO_FILES, json.dumps(notebook))
-    extension = Path(__file__).with_name("lab_kernel.py").read_text(encoding="utf-8")
-    return {**files, _STARTUP: "%load_ext lab_kernel", "fruitfly_examples/lab_kernel.py": extension}
+    files["fruitfly_examples/startup.ipy"] = "%load_ext lab_kernel"  # labs.json has Python run it
+    files["fruitfly_examples/lab_kernel.py"] = (_HERE / "lab_kernel.py").read_text(encoding="utf-8")
+    return files
 
 
 def _build(source: Path, built: Path) -> None:

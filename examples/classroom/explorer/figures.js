@@ -241,7 +241,7 @@ function drawShares({ round, words, settings: { n, h } }, survey) {
     [0, 0.5, 1].map((share) => text(left - 6, yOf(share) + 4, "end", "", percent(share))),
     shape("line", { x1: left, x2: width, y1: yOf(h / 100), y2: yOf(h / 100), class: "fair" }),
     text(width, yOf(h / 100) - 6, "end", "haloed", `a fair share: ${h}%`),
-    text(left, height - 4, "start", "", round ? "KCs in their old order, and how often each wins" : `All ${number(n)} KCs, the busiest first`),
+    text(left, height - 4, "start", "", round ? "All KCs, in their old order" : `All ${number(n)} KCs, the busiest first`),
   ];
 
   const slot = 110; // the room for one context's name
@@ -253,7 +253,7 @@ function drawShares({ round, words, settings: { n, h } }, survey) {
     return [wires, text(x, 14, "middle", "cut", `${shortened(words[i] ?? "no context", 10)} ×${lost}`)];
   });
   const title = culprits.length ? [] : text(0, 14, "start", "heading", "The share of all words for which each KC wins");
-  fill("shares", title, chart, axes, scissors);
+  fill("shares", title, chart, scissors, axes);
   offerKcs($("shares"), order, (j) => [xOf(j) / width]);
 }
 

@@ -149,11 +149,8 @@ function* chooseWords(chosen, texts) {
   const { words, frequency, rows, totals } = yield* countsOf(texts, settingsFor(wordsOf(texts), false));
   const candidates = wordsWorthShowing(frequency);
   const companyOf = (word) => ["ln", "ppmi"].map((f) => fruitfly.flatten(f, rows[words.indexOf(word)], totals));
-  const companies = new Map(candidates.map((word) => [word, companyOf(word)]));
-  const likenessTo = (word) => {
-    const [ln, ppmi] = companyOf(word);
-    return new Map([...companies].map(([other, company]) => [other, cosine(ln, company[0]) + cosine(ppmi, company[1])]));
-  };
+  const likeness = ([ln, ppmi], [otherLn, otherPpmi]) => cosine(ln, otherLn) + cosine(ppmi, otherPpmi);
+  const likenessTo = (word) => new Map(candidates.map((other) => [other, likeness(companyOf(word), companyOf(other))]));
   const a = chosen.a ?? candidates[0];
   const likeA = likenessTo(a);
   const others = candidates.filter((word) => word !== a);

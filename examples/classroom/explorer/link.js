@@ -9,8 +9,6 @@ const LONGEST_LINKED_LIFE = 100; // steps
 const isOwnText = (step) => isText(step) && step !== sampleStep && step.text !== SAMPLE_BOXES.more;
 const fitsInLink = (steps) => steps[0] === sampleStep && !steps.some(isOwnText);
 
-// --- Writing ---
-
 // What differs from the page as it opens, as a list of [name, value].
 function linkParts({ steps, settings, chosen, kc }) {
   if (!fitsInLink(steps)) return [["text", "own"]];
@@ -33,8 +31,6 @@ function writeAddress(state) {
     history.replaceState(null, "", address);
   }, 200);
 }
-
-// --- Reading ---
 
 // The parts of the address that are ours. A mail program may have added others.
 const linkInAddress = () => new Map([...new URLSearchParams(location.search)].filter(([name]) => LINK_PARTS.includes(name)));

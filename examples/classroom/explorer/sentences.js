@@ -127,8 +127,8 @@ function feedbackSays(view, { P, C }) {
   const busiest = highestFirst(losers, (j) => round.P[j])[0];
   return say`Feedback looked into the ${red(round.C.length)}, and cut ${plural(round.cuts.length, "connection")}
     from ${number(losers.size)} of them. The dashed lines are among those cuts, and pale bars show how often
-    the red KCs won before. The busiest that lost a connection went from ${percent(round.P[busiest])} of the
-    words to ${percent(P[busiest])}.`;
+    the red KCs won before. The busiest that lost a connection won for ${percent(round.P[busiest])} of the
+    words, and now wins for ${percent(P[busiest])}.`;
 }
 
 function thresholdSays({ t }) {

@@ -34,7 +34,6 @@ function drawKcs({ a, b, settings: { n } }, kc) {
     button.title = `KC ${j}: ${told(a)}; ${told(b)}`;
     button.dataset.kc = j;
     button.tabIndex = j === kc ? 0 : -1;
-    button.setAttribute("aria-label", button.title);
     button.setAttribute("aria-pressed", j === kc);
     return button;
   }));

@@ -143,7 +143,9 @@ def test_a_second_tab_never_holds_a_stale_notebook(page, server):
     assert notebooks.all_inner_texts() == ["why.ipynb"]
     lab.close()
     listed.dblclick()
-    other.wait_for_function(f"text => {NOTEBOOK}.context.model.toString().includes(text)", arg=ANSWER)
+    other.wait_for_function(
+        f"text => {NOTEBOOK}.context.model.toString().includes(text)", arg=ANSWER
+    )
 
 
 def test_a_window_with_no_service_worker_says_so_and_a_tablet_shows_whole_tasks(page, server):

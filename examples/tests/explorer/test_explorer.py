@@ -91,7 +91,9 @@ def test_the_sample_tells_the_story_that_the_steps_promise(page):
 
 
 @slow
-@pytest.mark.parametrize("screen", [PROJECTOR, PHONE, SIDEWAYS], ids=["projector", "phone", "sideways"])
+@pytest.mark.parametrize(
+    "screen", [PROJECTOR, PHONE, SIDEWAYS], ids=["projector", "phone", "sideways"]
+)
 def test_each_control_is_in_view_with_the_result_before_and_after(page, screen):
     page.set_viewport_size(screen)
     values = {"window": "4", "f": "ppmi", "n": "200", "c": "6", "h": "20", "t": "0"}

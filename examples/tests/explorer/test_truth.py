@@ -21,7 +21,9 @@ pytestmark = pytest.mark.slow
 
 def test_a_word_that_is_taught_later_is_shaded_only_where_it_was_counted(page):
     # A book leaves out its rare words. Filling the real vocabulary would take seconds.
-    without_cetology = """(source) => ({ ...textStep(source), newWords: ["whale", "and", "sea"] })"""
+    without_cetology = (
+        """(source) => ({ ...textStep(source), newWords: ["whale", "and", "sea"] })"""
+    )
     with replaced(page, "firstStep", without_cetology):
         start_with(page, "whale cetology and sea cetology sea sea")
     page.fill("#more", "new cetology")
