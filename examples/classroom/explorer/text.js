@@ -2,15 +2,15 @@
 "use strict";
 
 const WORD = /[\p{L}\p{N}][\p{L}\p{M}\p{N}]*(?:'[\p{L}\p{N}][\p{L}\p{M}\p{N}]*)*/gu;
-const INVISIBLE = /[\u00ad\u200c\u200d]/g; // the soft hyphen and the two joiners
-const LIGATURE_OR_FULL_WIDTH = /[\ufb00-\ufb06\uff10-\uff19\uff21-\uff3a\uff41-\uff5a]/g;
+const INVISIBLE = /(?!\u200b)[\p{Cf}\u0640]/gu; // with Arabic's tatweel, and without the zero-width space
+const LETTER_OR_DIGIT = /(?![\0-\x7fªº])[\p{LC}\p{Lo}\p{Nd}]/gu; // NFKC would spoil others, such as ™ and ½
 
 // The same tokens as fruitfly.tokenize gives (R13).
 function tokenize(text) {
   const oneSpelling = text
-    .replaceAll("’", "'")
+    .replace(/[’‘ʼʻ`´′＇]/g, "'")
     .replace(INVISIBLE, "")
-    .replace(LIGATURE_OR_FULL_WIDTH, (odd) => odd.normalize("NFKC"))
+    .replace(LETTER_OR_DIGIT, (character) => character.normalize("NFKC"))
     .toLowerCase()
     .replaceAll("i\u0307", "i") // what İ has just become
     .normalize("NFC");

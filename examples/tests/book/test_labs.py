@@ -105,6 +105,8 @@ def test_cells_that_go_wrong_are_explained_and_restart_stays_in_reach(page, serv
     wait_until_idle(lab)
     run(cell, "6 * 7")
     output.get_by_text("42").wait_for()
+    assert lab.get_by_text("The labs cannot run").count() == 0
+    lab.get_by_text("Python has not started").wait_for(state="hidden")
 
 
 def test_work_on_a_slow_machine_is_saved_with_no_false_alarm(page, server):
@@ -148,26 +150,17 @@ def test_a_second_tab_never_holds_a_stale_notebook(page, server):
     )
 
 
-def test_a_window_with_no_service_worker_says_so_and_a_tablet_shows_whole_tasks(page, server):
+def test_a_tablet_shows_whole_tasks_and_says_why_python_cannot_run(page, server):
+    """Both faults at once, since Jupyter takes long to start."""
     page.context.add_init_script("delete Navigator.prototype.serviceWorker")
+    page.context.route("**/pyodide.asm.wasm", lambda request: request.abort())
     page.set_viewport_size({"width": 768, "height": 1024})
     page.goto(f"{server.address}/jupyter/lab/index.html?path=lab1.ipynb")
     page.get_by_text("The labs cannot run without a service worker").wait_for()
-    wait_until_idle(page)
-    first = go_to_cell(page, "import fruitfly")
-    first.locator(".cm-content").press("Control+Enter")
-    first.get_by_text("FileNotFoundError: The labs' files need a service worker").wait_for()
+    first = go_to_cell(page, "raise FileNotFoundError")
+    first.get_by_text("The labs' files need a service worker").wait_for()
 
     task = go_to_cell(page, "def flatten").locator(".cm-scroller")
     assert task.evaluate("task => task.scrollWidth <= task.clientWidth && task.clientWidth > 550")
     assert task.locator(".cm-lineNumbers").is_visible()
-
-
-def test_a_failed_download_of_python_is_announced(page, server, site):
-    part = site / "jupyter/static/pyodide/pyodide.asm.wasm"
-    away = part.rename(part.with_suffix(".away"))
-    try:
-        page.goto(f"{server.address}/jupyter/lab/index.html?path=lab1.ipynb")
-        page.get_by_text("If this lasts, its download has failed").wait_for()
-    finally:
-        away.rename(part)
+    page.get_by_text("If this lasts, its download has failed").wait_for()

@@ -30,12 +30,14 @@ def evaluate(expression, given=None):
 def test_it_gives_one_spelling_to_what_can_be_typed_in_several_ways():
     persian = "می\N{ZERO WIDTH NON-JOINER}خواهم"
     text = f"İnek inek ﬁsh Ｃａｔ’s co\N{SOFT HYPHEN}op CAFE\u0301 km² ½ a™ {persian}"
+    text += " м'ясо м’ясо мʼясо it`s left\N{LEFT-TO-RIGHT MARK}over"
     expected = "inek inek fish cat's coop café km² ½ a میخواهم".split()
+    expected += ["м'ясо"] * 3 + ["it's", "leftover"]
     assert evaluate("tokenize(given)", text) == expected == tokenize(text)
 
 
 def test_it_tokenizes_awkward_mixtures_as_the_reference_does():
-    awkward = "aIiİıΣσß'’_- .\n1²ﬁﬆＡｚ０＇किा\u0301\u0307\u0323\u00ad\u200b\u200c\u200d\ufeff😀𐐀"
+    awkward = "aIiİıΣσß'’ʼ´ŉªـ_- .\n1²ﬁﬆＡｚ０＇किा\u0301\u0307\u0323\u00ad\u200b\u200c\u200d\ufeff😀𐐀"
     chance = random.Random(0)
     texts = ["".join(chance.choices(awkward, k=8)) for _ in range(3000)]
     assert evaluate("given.map(tokenize)", texts) == [tokenize(text) for text in texts]
