@@ -37,7 +37,9 @@ def test_it_gives_one_spelling_to_what_can_be_typed_in_several_ways():
 
 
 def test_it_tokenizes_awkward_mixtures_as_the_reference_does():
-    awkward = "aIiİıΣσß'’ʼ´ŉªـ_- .\n1²ﬁﬆＡｚ０＇किा\u0301\u0307\u0323\u00ad\u200b\u200c\u200d\ufeff😀𐐀"
+    awkward = (
+        "aIiİıΣσß'’ʼ´ŉªـ_- .\n1²ﬁﬆＡｚ０＇किा\u0301\u0307\u0323\u00ad\u200b\u200c\u200d\ufeff😀𐐀"
+    )
     chance = random.Random(0)
     texts = ["".join(chance.choices(awkward, k=8)) for _ in range(3000)]
     assert evaluate("given.map(tokenize)", texts) == [tokenize(text) for text in texts]

@@ -30,9 +30,8 @@ def test_a_word_that_is_taught_later_is_shaded_only_where_it_was_counted(page):
     page.click("#read")
     search(page, "a", "cetology")
     search(page, "b", "whale")
-    shaded = page.locator("#passages .passages > div").evaluate_all(
-        "lines => lines.map((line) => Array.from(line.querySelectorAll('.counted'), w => w.innerText))"
-    )
+    lines = page.locator("#passages .passages > div").all()
+    shaded = [line.locator(".counted").all_inner_texts() for line in lines]
     assert shaded == [["sea", "new"], ["and"]]
     assert "counted cetology 1 time," in text_of(page, "#count-says")
 
