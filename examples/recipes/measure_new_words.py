@@ -19,18 +19,18 @@ if not __package__:  # run by its path
     sys.path.insert(0, str(_file.parents[2]))
     __package__ = ".".join(_file.parts[-3:-1])
 
-from fruitfly import Fly, SplitMix64, connect, cosine, spearman, tokenize
+from fruitfly import Fly, cosine, project, spearman, tokenize, winner_takes_all
 
 from ..common import plots
 from ..common.console import Parser, note, run
 from ..common.corpus import read_tokens, read_whole
 from ..common.reporting import print_table, spread
-from .fixed_fly import add_corpus_arguments, read_corpus
-from .new_word import clues, guess_input
-from .sentences import hash_input
+from .fixed_fly import add_corpus_arguments, read_corpus, resized
+from .new_word import clues
 
 BLANK = "___"
 KCS, SEEDS = 40000, 3
+SKIP_GRAM = {"sg": 1, "window": 10, "alpha": 0.05, "sample": 1e-5, "min_count": 1, "workers": 1}
 
 
 class Trial(NamedTuple):
@@ -79,29 +79,28 @@ def _own_counts(fly: Fly, trial: Trial) -> Mapping[str, float]:
     return reader.counts[BLANK]
 
 
-def _fly_rows(fly: Fly, trials: list[Trial]) -> dict[str, list[list[float]]]:
+def summed(vectors: Any, fly: Fly, trial: Trial) -> Any:
+    """The guess's weighted sum, of any model's vectors."""
+    weights = clues(fly, trial.sentences, BLANK)
+    return sum(weights[w] * vectors[w] / (np.linalg.norm(vectors[w]) or 1) for w in weights)
+
+
+def _fly_rows(counter: Fly, inputs: Any, trials: list[Trial]) -> dict[str, list[list[float]]]:
     guessed, read = [], []
-    inputs = [guess_input(fly, trial.sentences, BLANK) for trial in trials]
-    for seed in range(SEEDS):  # the counts do not depend on it, so only the wiring is new
-        fly.rewire(connect(fly.m, fly.n, fly.c, SplitMix64(seed)))
+    by_pn = np.array([summed(inputs, counter, trial) for trial in trials]).T.copy()
+    for fly in (resized(counter, seed, n=KCS) for seed in range(SEEDS)):
         known = fly.hashes({word for trial in trials for word in trial.ratings if word in fly})
-        guessed.append([_rho(t, hash_input(fly, x), known, cosine) for t, x in zip(trials, inputs)])
+        ys = np.transpose(project(by_pn, fly.M))  # for all the trials at once
+        hashes = [winner_takes_all(y.tolist(), fly.h) for y in ys]
+        guessed.append([_rho(t, winners, known, cosine) for t, winners in zip(trials, hashes)])
         read.append([_rho(t, fly.hash_counts(_own_counts(fly, t)), known, cosine) for t in trials])
     return {"the fly's guess": guessed, "the fly, reading": read}
 
 
-def _svd(fly: Fly) -> dict[str, Any]:
-    """U √Σ of the fly's own input, in 300 dimensions."""
-    X = csr_matrix(np.array([np.array(fly.trace(word).x, np.float32) for word in fly.counts]))
-    U, sigma, _ = svds(X, min(300, min(X.shape) - 1), v0=np.ones(min(X.shape)))
-    return dict(zip(fly.counts, U * np.sqrt(sigma)))
-
-
-def _summed(vectors: Any, fly: Fly, trial: Trial) -> float:
-    """The guess's weighted sum, of another model's vectors."""
-    weights = clues(fly, trial.sentences, BLANK)
-    total = sum(weights[word] * vectors[word] / np.linalg.norm(vectors[word]) for word in weights)
-    return _rho(trial, total, vectors, _along)
+def _svd(X: Any) -> Any:
+    """U √Σ, in 300 dimensions."""
+    U, sigma, _ = svds(csr_matrix(X, dtype="f"), min(300, len(X) - 1), v0=np.ones(len(X), "f"))
+    return U * np.sqrt(sigma)
 
 
 def _updated(model: Any, trials: list[Trial], epochs: int) -> Iterator[float]:
@@ -141,6 +140,7 @@ def main() -> None:
     add = parser.add_argument
     add("corpus", nargs="+", metavar="CORPUS", help="text files for every model to learn from")
     add("--trials", nargs="+", required=True, metavar="FILE", help=read_trials.__doc__)
+    add("--passes", type=int, default=5, metavar="N", help="of skip-gram over the corpus (5)")
     add("--epochs", type=int, default=20, metavar="N", help="of skip-gram's update (%(default)s)")
     add("--picture", type=Path, metavar="FILE.svg", help="draw ρ against the sentences")
     add_corpus_arguments(parser)
@@ -148,20 +148,22 @@ def main() -> None:
     if args.picture:
         plots.check_picture(args.picture)
     trials = [trial for path in args.trials for trial in read_trials(path)]
-    fly = read_corpus(args, {word for trial in trials for word in trial.ratings}, KCS)
+    fly = read_corpus(args, {word for trial in trials for word in trial.ratings})
     trials = [trial for trial in trials if clues(fly, trial.sentences, BLANK)]
     if not trials:
         raise ValueError("the corpus has no content word of any trial's sentences")
     note(f"{len(trials):,} trials")
-    rows, svd = _fly_rows(fly, trials), _svd(fly)
-    rows["SVD, summed"] = [[_summed(svd, fly, trial) for trial in trials]]
+    X = resized(fly, 0, n=1).inputs(fly.counts)
+    rows = _fly_rows(fly, dict(zip(fly.counts, X)), trials)
 
     words = {word: word for word in fly.counts}  # so that the text holds one copy of each
     tokens = read_tokens(args.corpus, args.encoding, tokenized=args.tokenized)
     text = [words[token] for token in tokens if token in words]
     pieces = [text[k : k + 10000] for k in range(0, len(text), 10000)]  # gensim's limit
-    model = Word2Vec(pieces, sg=1, window=10, alpha=0.05, sample=1e-5, min_count=1, workers=1)
-    rows["skip-gram, summed"] = [[_summed(model.wv, fly, trial) for trial in trials]]
+    model = Word2Vec(pieces, epochs=args.passes, **SKIP_GRAM)
+    for name, vectors in ("SVD", dict(zip(fly.counts, _svd(X)))), ("skip-gram", model.wv):
+        rhos = [_rho(trial, summed(vectors, fly, trial), vectors, _along) for trial in trials]
+        rows[f"{name}, summed"] = [rhos]
     rows["skip-gram, updated"] = [list(_updated(model, trials, args.epochs))]
     curves = _report(rows, trials)
     if args.picture:

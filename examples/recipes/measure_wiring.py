@@ -16,27 +16,35 @@ if not __package__:  # run by its path
     sys.path.insert(0, str(_file.parents[2]))
     __package__ = ".".join(_file.parts[-3:-1])
 
-from fruitfly import Fly, SplitMix64, connect, correlate, evaluate
+from fruitfly import Fly, Wiring, correlate, evaluate, project
 
 from ..common import plots
 from ..common.console import Parser, note, run
 from ..common.pairs import Pair, add_pairs_arguments, pair_words, pairs_from
 from ..common.reporting import print_table, spread
-from ..ports.counts import state_in_arrays
-from ..ports.engines import engine
-from ..ports.rules import with_rules
-from .fixed_fly import add_corpus_arguments, read_corpus
+from .fixed_fly import add_corpus_arguments, read_corpus, resized
 
 # Bytes -> KCs and winners. The bytes hold the winners' numbers, or at 400 a bit for each KC.
 SIZES = {8: (256, 8), 20: (1024, 16), 88: (2048, 64), 400: (3200, 256)}
 C, SEEDS = 20, 3
 
 
-def _svd_signs(fly: Fly) -> Any:
+def learned(X: Any, M: Wiring) -> Wiring:
+    """What hebbian.py makes of the wiring M, for the rows of X, but at NumPy's speed."""
+    by_pn, M = X.T.copy(), list(M)
+    for _ in range(3):
+        Y = np.array(project(by_pn, M))
+        most_active = np.where(Y.max(axis=0) > 0, Y.argmax(axis=0), -1)
+        for j in set(most_active) - {-1}:
+            sums = X[most_active == j].sum(axis=0)
+            sums[M[j]] += 2**-21  # on a tie, a KC keeps what it has
+            M[j] = sorted(np.argsort(-sums, kind="stable")[: len(M[j])].tolist())
+    return M
+
+
+def _svd_signs(X: Any) -> Any:
     """For each word, the signs of its row of U, with the strongest direction first."""
-    X = np.array([np.array(fly.trace(word).x, np.float32) for word in fly.counts])
-    _, U = eigh(X @ X.T)
-    return U[:, ::-1] > 0
+    return eigh(X @ X.T, driver="evd")[1][:, ::-1] > 0
 
 
 def _agreement(a: Any, b: Any) -> float:
@@ -52,18 +60,15 @@ def _strongest_kc(fly: Fly, word: str) -> str:
 
 def _rhos(counter: Fly, pairs: list[Pair], shown: list[str]) -> plots.Curves:
     """For each kind of hash and each size, ρ with every seed."""
-    hebbian = with_rules(Path(__file__).parents[1] / "rules/hebbian.py")
-    kind: Any = engine("numpy", hebbian)
-    state, signs = state_in_arrays(counter), _svd_signs(counter)
+    X = resized(counter, 0, n=1).inputs(counter.counts)
+    signs = _svd_signs(X.astype(np.float32))
     rhos: dict[str, dict[int, list[float]]] = {"drawn": {}, "learned": {}, "signs of an SVD": {}}
     for size, (n, winners) in SIZES.items():
         note(f"{n:,} KCs with {winners} winners, in {size} bytes")
-        state.update(n=n, c=C, h=Fraction(winners, n))  # the counts stay, and the wiring is new
         for seed in range(SEEDS):
-            state["M"] = connect(counter.m, n, C, SplitMix64(seed))
-            fly = kind.from_state_in_arrays(state)
-            for name, t in ("drawn", 0), ("learned", 1):
-                fly.adapt(t)
+            fly = resized(counter, seed, n=n, c=C, h=Fraction(winners, n))
+            for name, M in ("drawn", fly.M), ("learned", learned(X, fly.M)):
+                fly.rewire(M)
                 rhos[name].setdefault(size, []).append(evaluate(fly, pairs).rho)
                 for word in shown if (size, seed) == (min(SIZES), 0) else ():
                     print(f"{word}'s strongest KC, {name}: {_strongest_kc(fly, word)}", flush=True)

@@ -23,7 +23,7 @@ from ..common.console import Parser, run
 from ..common.reporting import print_table, spread
 
 PIXELS, KCS, LENGTH = 784, 7840, 4  # a hash's length is its winners, or its projections
-STEP, QUERIES, SEEDS = 10, 1000, 10
+STEP, QUERIES, SEEDS = 10, 1000, 5
 
 
 def hashes(digits: Any, seed: int) -> Iterator[tuple[str, Any]]:

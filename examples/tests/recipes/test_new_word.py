@@ -70,6 +70,22 @@ def test_a_kc_keeps_the_strongest_contexts_of_the_words_that_excite_it_most(name
     assert fly.M == [[0, 2], [3, 4], [1, 4]]
 
 
+@pytest.mark.slow
+def test_the_measuring_scripts_compute_the_rule_and_the_guess(folder):
+    from examples.recipes.fixed_fly import resized
+    from examples.recipes.measure_new_words import BLANK, Trial, summed
+    from examples.recipes.measure_wiring import learned
+
+    fly = with_rules(HEBBIAN).Fly(f="ppmi", n=40, c=20, window=1)
+    fly.read(TEXT[::3])  # so few counts leave many ties
+    X, drawn = resized(fly, 0, n=1).inputs(fly.counts), fly.M
+    trial = Trial([["law1", BLANK, "of", "music2"], [BLANK, "law1"]], {})
+    x = summed(dict(zip(fly.counts, X)), fly, trial)
+    assert x == pytest.approx(new_word.guess_input(fly, trial.sentences, BLANK), abs=1e-6)
+    fly.adapt(1)
+    assert learned(X, drawn) == fly.M != drawn
+
+
 def rows_of(output):
     rows = [line.strip("|").split("|") for line in output.splitlines() if line.startswith("|")]
     return {name.strip(): [cell.split()[0] for cell in cells] for name, *cells in rows}
@@ -108,7 +124,7 @@ def test_a_learned_kc_hears_one_topic(folder, monkeypatch, capsys):
     from examples.recipes import measure_wiring as measure
 
     Path("pairs").write_text("".join(f"law0 law{k} 9\nlaw0 music{k} 1\n" for k in range(1, 20)))
-    monkeypatch.setattr(measure, "SIZES", [(16, 2)])
+    monkeypatch.setattr(measure, "SIZES", {1: (16, 2)})
     monkeypatch.setattr(sys, "argv", "measure text --pairs pairs --show law0".split())
     measure.main()
     out = capsys.readouterr().out
