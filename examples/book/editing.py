@@ -126,6 +126,8 @@ def _definitions(code: str) -> Iterator[tuple[str, str]]:
     """Each name that the code defines, and how."""
     compile(code, NAME, "exec")  # it finds more errors than parsing does
     for statement in map(ast.unparse, ast.parse(code).body):
+        if statement.endswith("import *"):  # it could undo another edit unseen
+            raise EditError("An edit must name what it imports, without a *.")
         for symbol in symtable.symtable(statement, NAME, "exec").get_symbols():
             if symbol.is_imported() or symbol.is_assigned():
                 yield symbol.get_name(), "an import" if symbol.is_imported() else statement

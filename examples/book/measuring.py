@@ -58,7 +58,8 @@ def _trial() -> Any:
 
 def _command(settings: dict[str, Any], word: str) -> str:
     flags = [f"--{flag} {value}" for flag, value in settings.items()]
-    question = f"--seeds {SEEDS}" if _trial()["pairs"] else f"--similar {shlex.quote(word)}"
+    similar = f"--similar {shlex.quote(word)} --hide 0"
+    question = f"--seeds {SEEDS}" if _trial()["pairs"] else similar
     return " ".join([_trial()["command"], *flags, question, f"--rules {NAME}"])
 
 
@@ -100,7 +101,7 @@ def _rows_of_rho(runs: list[list[list[float]]]) -> list[list[str]]:
     rows = []
     for seed in range(len(unchanged)):
         rhos = [judge([by_seed[seed]], None, ratings).cells()[0] for by_seed in runs]
-        rows.append([f"ρ with seed {seed}", *rhos])
+        rows.append([f"ρ, seed {seed}", *rhos])
     if len(unchanged) == SEEDS:
         judgements = [judge(unchanged, None, ratings)]
         judgements += [judge(by_seed, unchanged, ratings) for by_seed in edited]

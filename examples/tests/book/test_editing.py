@@ -25,6 +25,7 @@ def test_an_edit_reaches_the_steps_that_call_it():
     ("code", "message"),
     [
         ("def cutoff(V)", "Line 1 of your edit of cutoff"),
+        ("from fruitfly import *\ndef cutoff(V): return 0", "must name what it imports"),
         ("def bound(V): return 0", "must still define cutoff"),
         ("def cutoff(V): return 0\n\n1 / 0", "^Line 3 of your edit of cutoff: ZeroDivision"),
         ("def mean(V): return 0\ndef cutoff(V): return mean(V)", "^mean is not .* begins with _"),

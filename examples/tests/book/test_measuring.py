@@ -3,13 +3,16 @@
 import argparse
 import json
 import random
+import re
+import shlex
 from pathlib import Path
 
 import pytest
 
 import fruitfly
+from examples import cli
 from examples.book import measuring
-from examples.book.editing import EditError
+from examples.book.editing import EditError, download
 from examples.book.trial import count_trial, shipped_rules
 from examples.ports.rules import with_rules
 
@@ -62,12 +65,17 @@ def test_an_edit_of_counting_gets_the_command(carry):
         measuring.measure({"count": "def count(counts, word, before, weights): 0"}, SETTINGS, "", 1)
 
 
-def test_without_ratings_there_are_neighbours_alone(carry):
+def test_without_ratings_there_are_the_neighbours_that_the_command_gives(carry, capsys):
     carry([])
-    answer = measuring.measure({"surprise": "def surprise(*counts): return 1"}, SETTINGS, "w3x", 1)
-    [_, (_, unchanged, _)] = answer["table"]
-    assert answer["isDone"] and "not counted. Try w3 " in unchanged
-    assert "your surprise is never called" in answer["notes"][0] and "cli.py" in answer["notes"][1]
+    edits = {"surprise": "def surprise(*counts): return 1"}
+    answer = measuring.measure(edits, SETTINGS, "w0", 1)
+    [_, (_, _, nearest)] = answer["table"]
+    warning, advice = answer["notes"]
+    assert answer["isDone"] and "your surprise is never called" in warning
+    Path("my_rules.py").write_text(download(edits)[0])
+    assert cli.main(shlex.split(advice.partition("examples/cli.py")[2])) == 0
+    assert re.findall(r"w\d+", capsys.readouterr().out) == ["w0", *nearest.split(", ")]
+    assert "Try w3 " in measuring.measure({}, SETTINGS, "w3x", 1)["table"][1][1]
 
 
 def test_an_error_names_its_line_and_pairs_of_unknown_words_are_refused(carry):
