@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ast
 import re
 from typing import Any
 
@@ -10,7 +11,7 @@ from markupsafe import Markup
 
 from . import markup
 from .links import READING, Links, lines, symbols_in, typeset
-from .outline import Entry, Section, introduction, outline, paragraphs, without_prompts
+from .outline import Entry, Section, outline, paragraphs, without_prompts
 from .pages import Docs
 from .rule_file import NAME, is_step
 
@@ -28,8 +29,7 @@ def annotated(code: dict[str, str], docs: Docs, python: str | None, **measuring:
     """The page. `python` is Pyodide's folder in the site, or None if it has none."""
     source = code["fruitfly.py"]
     sections = outline(source)
-    opening = introduction(source)
-    _, citation, *blocks = paragraphs(opening.words)
+    _, citation, *blocks = paragraphs(ast.get_docstring(ast.parse(source)) or "")
     [table] = [block for block in blocks if re.search(r"(?m)^-{3,} ", block)]
     above, below = blocks[: blocks.index(table)], blocks[blocks.index(table) + 1 :]
     symbols = symbols_in(table)
@@ -37,7 +37,7 @@ def annotated(code: dict[str, str], docs: Docs, python: str | None, **measuring:
     names = {entry.name for section in sections for entry in section.entries}
     links = Links(symbols, set(reasons), names)
     writer = _Writer(links, reasons)
-    card = writer.card(opening._replace(words="\n\n".join(above)))
+    card = writer.card(Entry("fruitfly", "\n\n".join(above), code=""))
     card["words"] += map(writer.block, below)
     return docs.filled(
         "annotated.html",

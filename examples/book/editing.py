@@ -2,7 +2,7 @@
 
 This file runs in the reader's browser, so it needs nothing but the standard library.
 
->>> [[call]] = compare({"cutoff": "def cutoff(V): return 0"}, ["most_divergent([0, 1, 9])"])
+>>> [call] = compare({"cutoff": "def cutoff(V): return 0"}, ["most_divergent([0, 1, 9])"])
 >>> call["before"], call["after"]
 ('[2]', '[1, 2]')
 """
@@ -40,21 +40,18 @@ class EditError(Exception):
 
 
 class Result(NamedTuple):
+    source: str
     text: str
-    failed: bool = False
+    failed: bool
 
 
-def compare(edits: Edits, examples: list[str]) -> list[list[dict[str, Any]]]:
-    """Each call of each example, with what it gives in the module as it is, and as edited."""
+def compare(edits: Edits, examples: list[str]) -> list[dict[str, Any]]:
+    """Each call of the examples, with what it gives in the module as it is, and as edited."""
     after = _results(edits, examples)
     before = _unedited(tuple(examples)) if edits else after
-    pairs = zip(before, after)
     return [
-        [
-            {"source": source, "before": old.text, "after": new.text, "failed": new.failed}
-            for (source, _), (old, new) in zip(_calls(example), pairs)
-        ]
-        for example in examples
+        {"source": new.source, "before": old.text, "after": new.text, "failed": new.failed}
+        for old, new in zip(before, after)
     ]
 
 
@@ -64,9 +61,9 @@ def _unedited(examples: tuple[str, ...]) -> list[Result]:
 
 
 def download(edits: Edits) -> tuple[str, list[str]]:
-    """The file of rules, once it is known to load, and the warnings that go with it."""
-    with edited_module(edits):
-        return rule_file(edits), left_out(edits)
+    """The file of rules, and the warnings that go with it. None of it is run."""
+    _check(edits)
+    return rule_file(edits), left_out(edits)
 
 
 # === Putting the edits in ====================================================
@@ -151,13 +148,13 @@ def _described(error: BaseException, edits: Edits) -> str:
 
 def _results(edits: Edits, examples: list[str]) -> list[Result]:
     """What each call prints at Python's prompt. As in a doctest, they share their variables."""
-    calls = [call for example in examples for _, call in _calls(example)]
     with edited_module(edits) as module:
+        calls = [call for example in examples for call in _calls(example)]
         variables = dict(vars(module))
         random.seed(0)  # so that luck does not pass for the effect of an edit
         sys.modules["fruitfly"] = module  # an example may import it
         try:
-            return [_run_call(call, variables, edits) for call in calls]
+            return [_run_call(*call, variables, edits) for call in calls]
         finally:
             sys.modules["fruitfly"] = fruitfly
 
@@ -171,8 +168,6 @@ def _calls(example: str) -> Iterator[tuple[str, CodeType]]:
             yield ast.get_source_segment(example, statement) or "", code
     except SyntaxError as error:
         raise EditError(f"Line {error.lineno} of the example: {error.msg}") from None
-    except ValueError as error:
-        raise EditError(f"The example cannot be read: {error}") from None
 
 
 class _Output(io.StringIO):
@@ -183,12 +178,12 @@ class _Output(io.StringIO):
         return written
 
 
-def _run_call(call: CodeType, variables: dict[str, Any], edits: Edits) -> Result:
+def _run_call(source: str, call: CodeType, variables: dict[str, Any], edits: Edits) -> Result:
     output = _Output()
     try:
         with contextlib.redirect_stdout(output):
             exec(call, variables)
     except (Exception, SystemExit) as error:
         lines = [*output.getvalue().splitlines(), _described(error, edits)]
-        return Result("\n".join(lines), failed=True)
-    return Result(output.getvalue().rstrip("\n"))
+        return Result(source, "\n".join(lines), failed=True)
+    return Result(source, output.getvalue().rstrip("\n"), failed=False)

@@ -1,18 +1,13 @@
-"""Markdown, formulas, code and templates as HTML, each by the library that is made for it."""
+"""Markdown, formulas and code as HTML, each by the library that is made for it."""
 
 from __future__ import annotations
 
-import posixpath
 import re
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
 from html import escape, unescape
-from pathlib import Path
 from typing import Any
-from urllib.parse import quote
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from latex2mathml.converter import convert
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
@@ -23,18 +18,6 @@ from pygments import token
 from pygments.lexers import get_lexer_by_name
 from pygments.util import ClassNotFound
 
-import fruitfly
-
-WEB = Path(__file__).with_name("web")
-
-_TEMPLATES = Environment(
-    loader=FileSystemLoader(WEB),
-    autoescape=True,
-    undefined=StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-)
-_TEMPLATES.globals["fruitfly"] = fruitfly  # it computes the figure
 _LONG_CELL = 30  # characters, beyond which a table counts as prose
 # A few colours are easier to read than many. The first kind that fits a token decides.
 _COLOURS = {
@@ -52,21 +35,6 @@ _COLOURS = {
     token.Generic.Traceback: "o",
     token.Generic.Error: "o",
 }
-
-
-def page(template: str, path: str, **values: Any) -> str:
-    """A whole page, which will be at `path` in the site. In it, `url` leads to another."""
-    url = partial(relative, start=path)
-    return _TEMPLATES.get_template(template).render(path=path, url=url, **values)
-
-
-def relative(target: str, start: str) -> str:
-    """The link from one file of the site to another, so that it works under any sub-path.
-
-    >>> relative("tutorial.html", "examples/oracle/index.html")
-    '../../tutorial.html'
-    """
-    return quote(posixpath.relpath(f"/{target}", posixpath.dirname(f"/{start}")))
 
 
 # === Code ====================================================================

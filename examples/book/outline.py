@@ -49,11 +49,6 @@ def outline(source: str) -> list[Section]:
     return [section for section in sections if section.entries]
 
 
-def introduction(source: str) -> Entry:
-    """The module's own docstring."""
-    return Entry("fruitfly", ast.get_docstring(ast.parse(source)) or "", "")
-
-
 def without_prompts(example: str) -> str:
     calls = doctest.DocTestParser().get_examples(example)
     return "".join(call.source for call in calls).rstrip()

@@ -4,17 +4,31 @@ from __future__ import annotations
 
 import posixpath
 from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
-from urllib.parse import unquote, urlsplit
+from urllib.parse import quote, unquote, urlsplit
 
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markdown_it.token import Token
 from markupsafe import Markup
+
+import fruitfly
 
 from ..common.console import note
 from . import markup
 from .folder import RECORD
 
+WEB = Path(__file__).with_name("web")
+
+_TEMPLATES = Environment(
+    loader=FileSystemLoader(WEB),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+_TEMPLATES.globals["fruitfly"] = fruitfly  # it computes the figure
 _FOR_TEACHERS = ("answers", "solutions")  # how the files begin that must not be published
 _PICTURES = {".png", ".svg", ".jpg"}
 _SOURCES = {".py": "python", ".js": "javascript", ".txt": "text", "": "text"}
@@ -81,8 +95,9 @@ class Docs:
         return self.filled("page.html", _place(source), title=path.name, body=body, sections=[])
 
     def filled(self, template: str, path: str, **values: object) -> str:
-        """Any page of the site. Each may list the docs, and links to the repository."""
-        return markup.page(template, path, pages=self.pages, repository=self._repository, **values)
+        """Any page of the site, which will be at `path`. In it, `url` leads to another."""
+        values.update(path=path, url=partial(_relative, start=path), pages=self.pages)
+        return _TEMPLATES.get_template(template).render(values, repository=self._repository)
 
     def relink(self, inline: Token, source: str, path: str) -> None:
         """Make the links of a piece of `source` work at `path`. Some are left as plain words."""
@@ -118,7 +133,16 @@ class Docs:
                 return None
             self._named.add(target)
         fragment = f"#{parts.fragment}" if parts.fragment else ""
-        return markup.relative(_place(target), path) + fragment
+        return _relative(_place(target), path) + fragment
+
+
+def _relative(target: str, start: str) -> str:
+    """The link from one file of the site to another, so that it works under any sub-path.
+
+    >>> _relative("tutorial.html", "examples/oracle/index.html")
+    '../../tutorial.html'
+    """
+    return quote(posixpath.relpath(f"/{target}", posixpath.dirname(f"/{start}")))
 
 
 def _is_published(source: str) -> bool:

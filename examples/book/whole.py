@@ -10,11 +10,11 @@ from pathlib import Path
 
 from ..classroom.explorer.explorer_page import single_file
 from ..classroom.handout import teachers_text
-from . import annotated, labs, markup, runtime
+from . import annotated, labs, runtime
 from .downloads import Downloads, Unavailable
 from .fonts import fonts
 from .measuring import DATA
-from .pages import Docs
+from .pages import WEB, Docs
 from .trial import count_trial, shipped_rules
 
 _CODE = ["fruitfly.py", "examples/one_screen.py"]  # a visitor can download these
@@ -55,7 +55,7 @@ class Book:
         self.files.update(pages)
         explorer = single_file().replace("tutorial.md", "tutorial.html")
         self.files["explorer.html"] = explorer.replace("<h1", f"{_WAY_BACK}<h1", 1)
-        assets = [path for path in markup.WEB.rglob("*") if path.suffix in (".css", ".js", ".svg")]
+        assets = [path for path in WEB.rglob("*") if path.suffix in (".css", ".js", ".svg")]
         self._add("book", {path.name: path.read_bytes() for path in assets})
 
         self.files["fonts/fonts.css"] = ""

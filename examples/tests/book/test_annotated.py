@@ -46,7 +46,7 @@ def test_an_edit_changes_its_example_and_gets_the_verdict_of_compare(
     page.get_by_role("button", name="Measure my edit").click()
     page.get_by_text("Growing the flies").wait_for()
     page.locator("#measure").get_by_role("button", name="Stop").click()
-    page.get_by_text("Stopped. Your edits are still here.").wait_for()
+    page.locator("#measure").get_by_text("Stopped. Your edits are still here.").wait_for()
 
 
 def test_an_endless_loop_is_stopped_by_a_double_click_and_the_edit_stays(page, server):

@@ -17,7 +17,7 @@ LOWEST = {"cutoff": "def cutoff(V):\n    return min(V)"}
 
 
 def test_an_edit_reaches_the_steps_that_call_it():
-    [[call]] = compare(LOWEST, ["most_divergent([0, 1, 9])"])
+    [call] = compare(LOWEST, ["most_divergent([0, 1, 9])"])
     assert (call["before"], call["after"]) == ("[2]", "[1, 2]")
 
 
@@ -38,24 +38,24 @@ def test_an_edit_that_cannot_be_used_says_why(code, message):
 
 @pytest.mark.parametrize("prompt", ["", ">>> "])
 def test_an_example_that_imports_the_module_gets_the_edited_one(prompt):
-    [[_, call]] = compare(LOWEST, [f"{prompt}import fruitfly\n{prompt}fruitfly.cutoff([1, 3])"])
+    [_, call] = compare(LOWEST, [f"{prompt}import fruitfly\n{prompt}fruitfly.cutoff([1, 3])"])
     assert (call["before"], call["after"]) == ("3.0", "1")
 
 
 def test_an_edit_of_a_library_lasts_for_its_own_run_alone():
     code = "math.sqrt = abs\ndef cutoff(V): return math.sqrt(16)"
-    [[call]] = compare({"cutoff": code}, ["cutoff([0, 4])"])
+    [call] = compare({"cutoff": code}, ["cutoff([0, 4])"])
     assert (call["before"], call["after"], math.sqrt(16)) == ("4.0", "16", 4)
 
 
 def test_luck_is_the_same_before_and_after():
-    [[_, call]] = compare(LOWEST, ["import random\nrandom.random()"])
+    [_, call] = compare(LOWEST, ["import random\nrandom.random()"])
     assert call["before"] == call["after"]
 
 
 def test_two_edits_may_not_give_one_name_two_meanings():
     edits = {"cutoff": "k = 2\ndef cutoff(V): return k", "c_e": "k = 2\ndef c_e(d, n): return k"}
-    assert compare(edits, ["cutoff([1])"])[0][0]["after"] == "2"
+    assert compare(edits, ["cutoff([1])"])[0]["after"] == "2"
     with pytest.raises(EditError, match="cutoff and c_e both define k"):
         compare({**edits, "c_e": edits["c_e"].replace("2", "10")}, [])
 
@@ -76,7 +76,7 @@ def test_every_entry_as_its_own_edit_changes_no_example():
     del edits["Fly.__setattr__"]  # super() works only in the text of a class
     blocks = [block for entry in ENTRIES for block in paragraphs(entry.words)]
     examples = [without_prompts(block) for block in blocks if re.match(r">>>(?!.*load)", block)]
-    calls = [call for example in compare(edits, examples) for call in example]
+    calls = compare(edits, examples)
     assert len(calls) > 100 and [c for c in calls if c["before"] != c["after"] or c["failed"]] == []
 
 
@@ -92,13 +92,13 @@ def test_every_entry_as_its_own_edit_changes_no_example():
 )
 def test_an_error_names_the_line_that_the_editor_shows(name, call):
     code = f"def {name.rpartition('.')[2]}(*arguments):\n\n    return 1 / 0"
-    [[result]] = compare({**LOWEST, name: code}, [call])
+    [result] = compare({**LOWEST, name: code}, [call])
     assert result["after"].startswith(f"Line 3 of your edit of {name}: ZeroDivisionError")
 
 
 def test_an_edited_step_calls_an_edit_of_what_is_no_step():
     edits = {"cutoff": "def cutoff(V): return _ranks(V)", "_ranks": "def _ranks(values): return 7"}
-    assert compare(edits, ["cutoff([1])"])[0][0]["after"] == "7"
+    assert compare(edits, ["cutoff([1])"])[0]["after"] == "7"
 
 
 def test_in_the_file_one_edit_still_reaches_another_through_a_step_between_them(tmp_path):

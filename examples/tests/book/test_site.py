@@ -43,8 +43,10 @@ def test_the_site_is_small_and_holds_no_solution(site):
     everything = unescape(re.sub(r"</?span[^>]*>", "", "".join(texts)))
     solutions = (CLASSROOM / "solutions2.py").read_text("utf-8")
     blocks = re.findall(r"(?s)# BEGIN SOLUTION\n(.*?)\n *# END", solutions)
-    for secret in *blocks, "BEGIN SOLUTION", "These are for the teacher":
+    for secret in *blocks, "These are for the teacher":
         assert secret not in everything
+    in_the_manual = (CLASSROOM / "README.md").read_text("utf-8").count("BEGIN SOLUTION")
+    assert everything.count("BEGIN SOLUTION") == in_the_manual
     assert not [path for path in files if re.match(r"solutions|mistakes2?\.txt", path.name)]
 
 

@@ -39,7 +39,7 @@ async function run(card) {
   try {
     const ask = await begin(say);
     say("Running…");
-    const calls = (await ask("compare", current, examples)).flat();
+    const calls = await ask("compare", current, examples);
     if (calls.length) card.part("result").append(shownCalls(calls, hasEdits));
     if (hasEdits) {
       showProgress(card, "elsewhere");
@@ -59,7 +59,7 @@ async function lookElsewhere(card, current, ask, say) {
   let changes = 0;
   for (const other of others) {
     say(`Trying the other examples with your edits: ${other.name}…`);
-    const calls = (await ask("compare", current, other.originalExamples)).flat();
+    const calls = await ask("compare", current, other.originalExamples);
     if (calls.some(differs)) {
       card.part("elsewhere").append(shownElsewhere(other.name, calls));
       changes += 1;
@@ -100,7 +100,6 @@ function drawBar() {
 async function download() {
   const { name } = inBar("download").dataset;
   inBar("download").disabled = true;
-  inBar("stop").hidden = false;
   try {
     const ask = await begin(sayInBar);
     const [text, warnings] = await ask("download", edits());
@@ -114,12 +113,10 @@ async function download() {
     report(error, sayInBar);
   }
   inBar("download").disabled = false;
-  inBar("stop").hidden = true;
 }
 
 inBar("download").addEventListener("click", download);
 inBar("measure").addEventListener("click", () => form.requestSubmit());
-inBar("stop").addEventListener("click", stop);
 inBar("reset").addEventListener("click", () => {
   if (confirm("Throw away all your edits?")) cards.forEach((card) => card.reset());
 });
