@@ -257,6 +257,12 @@ const fruitfly = (() => {
       }
     }
 
+    // Adds words to the vocabulary. Each gets its PN when it is next read.
+    admit(words) {
+      if (typeof words === "string") throw new TypeError("expected words, not one string");
+      for (const word of words) this.vocabulary?.add(word);
+    }
+
     // No window reaches across this point.
     endDocument() {
       this.recent = [];
