@@ -6,6 +6,7 @@ import argparse
 import json
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 
 if not __package__:  # run by its path
@@ -15,14 +16,15 @@ if not __package__:  # run by its path
 
 from ..common.console import Parser, attempt, note, run
 from ..common.corpus import add_text_arguments, file_name, read_whole
-from ..common.settings import add_fly_arguments, check_fly_arguments, given_settings
+from ..common.settings import add_fly_arguments, check_fly_arguments, fly_settings, given_settings
 from ..common.writing import check_output, first_bytes, write_whole
 from .cases.catalogue import answered, named
+from .cases.held import Held
 from .cases.own_text import MOST_TOKENS, corpus_request
 from .cases.ranges import check_request
-from .diagnosis.clues import clues
 from .diagnosis.inquiry import Findings, inquire
 from .judging.examination import Examination
+from .judging.outcomes import Outcome
 from .judging.overlap import EXACT, MEASURED
 from .judging.port_process import Port
 from .judging.report import first_failure, print_result, result_of
@@ -40,20 +42,20 @@ def _command(args: argparse.Namespace) -> int:
     if args.save_failure:
         inputs = [args.replay, *(args.corpus or [])]
         check_output(args.save_failure, "a saved request", _is_request, inputs)
+    held = Held({key: value for key, value in fly_settings(args).items() if key != "seed"})
     own = (
         _own_case("replay" if args.replay else "corpus", args)
         if args.replay or args.corpus
         else None
     )
 
-    exam = Examination(args, own)
+    exam = Examination(args, own, held)
     exam.conduct(Port(args.command, extra_bytes=3 * len(json.dumps(own["reply"])) if own else 0))
 
-    findings = None if args.overlap else _findings(exam, args.command)
-    result = result_of(exam, args.overlap, findings)
-    _, failure = first_failure(exam) or (None, None)
-    if findings and findings.cut:
-        failure = findings.cut.smallest
+    first = first_failure(exam)
+    findings = _findings(exam, first, args)
+    result = result_of(exam, first, findings, args.overlap)
+    failure = findings.shrunk.smallest if findings.shrunk else first and first[1]
     if failure and not result["failure"]["unsupported"] and (args.save_failure or not args.replay):
         attempt(_save, failure.case["request"], args.save_failure, result["failure"])
     if args.json:
@@ -63,15 +65,16 @@ def _command(args: argparse.Namespace) -> int:
     return int(result["verdict"] == "FAIL")
 
 
-def _findings(exam: Examination, command: list[str]) -> Findings | None:
-    """What can be learnt about the first wrong reply, if there is one."""
-    row, failure = first_failure(exam) or ("", None)
-    if not failure or not exam.tallies[row].failures or failure.got.get("unsupported"):
-        return None
-    # The user's request stays as it is, and a huge one takes too long to ask again and again.
-    if row not in ALL_STAGES or failure.case["name"] == "the paper's size":
-        return Findings(None, clues(failure), None)
-    return inquire(failure, exam.answers(), lambda: Port(command), exam.longest_wait)
+def _findings(
+    exam: Examination, first: tuple[str, Outcome] | None, args: argparse.Namespace
+) -> Findings:
+    """What further questions show about the first wrong reply, if there is one."""
+    if first and not args.overlap and not args.replay:
+        row, failure = first
+        if exam.tallies[row].failures and not failure.got.get("unsupported"):
+            start = partial(Port, args.command)
+            return inquire(failure, exam.answers(), start, exam.longest_wait, exam.held)
+    return Findings(None, [], None)
 
 
 def _own_case(name: str, args: argparse.Namespace) -> Json:
@@ -141,14 +144,15 @@ def _refuse_what_would_be_ignored(parser: Parser, args: argparse.Namespace) -> N
 
     if bool(args.command) == bool(args.answer):
         parser.error("give either the command that starts your port, after --, or --answer FILE")
-    of_corpus = given_settings(args) + given("adapt", "tokens", "tokenized", "lines")
-    if not args.corpus and (idle := [flag for flag in of_corpus if flag != "--seed"]):
-        parser.error(f"{idle[0]} needs --corpus")
+    of_corpus = given("adapt", "tokens", "tokenized", "lines")
+    of_corpus += ["--vocabulary"] * (args.vocabulary is not None)
+    if of_corpus and not args.corpus:
+        parser.error(f"{of_corpus[0]} needs --corpus")
     if args.overlap is not None and args.full:
         parser.error("--full asks for exact answers, and cannot go with --overlap")
     alone = given("answer", "replay")
     others = alone[1:] + given("level", "stages", "random", "full", "corpus", "overlap")
-    others += given("skip-lives")
+    others += given("skip-lives") + given_settings(args)
     if alone and others:
         parser.error(f"{alone[0]} takes one request alone, and cannot go with {others[0]}")
 

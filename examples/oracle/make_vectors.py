@@ -20,6 +20,7 @@ from .judging.digests import FILE, record
 from .reference import ALL_STAGES, RUNS, Json, level
 
 _SHORT = 5000  # characters; longer intermediate values would help nobody
+_FLATTENING = "flatten", "surprise"  # but for these stages
 
 
 def vector(case: Json, explained: bool = True) -> Json:
@@ -27,7 +28,7 @@ def vector(case: Json, explained: bool = True) -> Json:
     if "reply" in case:
         return case
     values = intermediate(case["request"]) if explained else {}
-    if len(json.dumps(values)) > _SHORT and case["request"]["stage"] != "flatten":
+    if len(json.dumps(values)) > _SHORT and case["request"]["stage"] not in _FLATTENING:
         values = {}
     return answered({**case, "intermediate": values})
 
@@ -39,7 +40,7 @@ def main(folder: Path = FOLDER, large: bool = False) -> None:
         check_output(path, "a file of vectors", lambda p: first_bytes(p).startswith(b'{"version"'))
         cases = [vector(case) for case in stored_cases(stage)]
         if large:
-            cases += [vector(case, explained=stage == "flatten") for case in large_cases(stage)]
+            cases += [vector(case, explained=stage in _FLATTENING) for case in large_cases(stage)]
         head = f'"version": 1, "stage": "{stage}", "level": {level(stage)}'
         body = ",\n".join(map(_key_by_key, cases))
         with write_whole(path) as file:

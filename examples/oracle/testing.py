@@ -71,8 +71,8 @@ def assert_same_fly(
                  and "run-tuned" has our own settings and methods too
     skip_lives   leave out the runs as large as real use
 
-    `ties` and `overlap` are as for assert_same_hashes. `tokens` or `settings` add a run over
-    a text, with feedback at the threshold `t`.
+    `ties` and `overlap` are as for assert_same_hashes. `settings` hold in every run, so f="ln"
+    checks the paper's fly alone. They or `tokens` add a run over a text, with feedback at `t`.
     """
     __tracebackhide__ = True
     if not callable(fly_class):

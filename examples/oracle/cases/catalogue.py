@@ -10,11 +10,10 @@ import json
 from pathlib import Path
 
 from ..reference import Json, Reference
-from . import counting, feedback, hashing, runs, similarity, wiring
+from . import runs, steps
 
 FOLDER = Path(__file__).parents[1] / "vectors"
-_FILES = counting, hashing, feedback, similarity, wiring, runs
-_LARGE = {stage: make for file in _FILES for stage, make in file.LARGE.items()}
+_LARGE = {**steps.LARGE, **runs.LARGE}
 
 
 def stored_cases(stage: str) -> list[Json]:
@@ -24,8 +23,10 @@ def stored_cases(stage: str) -> list[Json]:
 
 def large_cases(stage: str) -> list[Json]:
     """They have no replies yet."""
-    cases = _LARGE[stage]() if stage in _LARGE else []
-    return [{**case, "request": {"stage": stage, **case["request"]}} for case in cases]
+    cases = list(_LARGE[stage]()) if stage in _LARGE else []
+    if stage == "run-wired":  # a port that has its own generator never meets the cases of run
+        cases += map(runs.without_generator, stored_cases("run"))
+    return [{**case, "request": {"stage": stage} | case["request"]} for case in cases]
 
 
 def named(name: str, request: Json) -> Json:

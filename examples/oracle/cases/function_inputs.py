@@ -5,62 +5,69 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 from fractions import Fraction
-from typing import NamedTuple
 
 from fruitfly import Fly, SplitMix64, Wiring, connect, flatten, project
 
 from ..judging.in_process import Options
+from ..reference import Json
+from .materials import hub_wiring, knife_edges
 
+FUNCTION = "function"  # the stage of these requests, which no program gets
 Rows = list[list[float]]
 _SIX = [[0, 1], [0, 2], [0, 3], [1, 2], [1, 3], [2, 3]]  # Figure 1's size
 _SAMPLE = 70  # words of the text
 
 
-class Input(NamedTuple):
-    about: str
-    X: Rows
-    M: Wiring
-    k: int
+def flat_rows(request: Json) -> Rows:
+    """A context's total, which only some flattenings need, is the sum of its column."""
+    X: Rows = request["X"]
+    if request["flattening"] is None:
+        return X
+    totals = [math.fsum(column) for column in zip(*X)]
+    return [flatten(row, request["flattening"], totals) for row in X]
 
 
-def flattened(counts: Rows, options: Options) -> Rows:
-    """A context's total, which only some choices of f need, is the sum of its column."""
-    totals = [math.fsum(column) for column in zip(*counts)]
-    return [flatten(row, options.settings.get("f", "ln"), totals) for row in counts]
-
-
-def inputs(raw: bool, options: Options) -> Iterator[Input]:
+def inputs(raw: bool, options: Options) -> Iterator[Json]:
     """With `raw`, X holds counts. Only the made-up rows are built to break float32."""
+    f = options.settings.get("f", "ln")
     if options.overlap is None:
-        for one in _made_up(uneven=options.t > 0):
-            yield one if raw else one._replace(X=flattened(one.X, options))
-    yield from _from_text(raw, options)
+        for X, M, k in _made_up(f, uneven=options.t > 0):
+            request = {"stage": FUNCTION, "X": X, "M": M, "k": k, "flattening": f}
+            yield request if raw else {**request, "X": flat_rows(request), "flattening": None}
+    for X, M, k in _from_text(raw, options):
+        yield {"stage": FUNCTION, "X": X, "M": M, "k": k, "flattening": f if raw else None}
 
 
-def _made_up(uneven: bool) -> Iterator[Input]:
+def _made_up(f: object, uneven: bool) -> Iterator[tuple[Rows, Wiring, int]]:
     rng = SplitMix64(0)
 
     def rows(how_many: int, m: int, values: list[float]) -> Rows:
         return [[values[rng.next() % len(values)] for _ in range(m)] for _ in range(how_many)]
 
-    yield Input("two words", [[15, 5, 2, 1], [1, 8, 12, 3]], _SIX, 2)
-    yield Input("tied KCs", rows(9, 4, [1, 2]), connect(4, 40, 2, rng), 7)
-    yield Input("words with few contexts", [[0, 0, 0, 7], [0, 0, 0, 0], [1, 0, 2, 0]], _SIX, 4)
+    yield [[15, 5, 2, 1], [1, 8, 12, 3]], _SIX, 2
+    yield [[15, 5, 2, 1], [1, 8, 12, 3]], _SIX[::-1], 2  # the same shape, and another wiring
+    yield rows(9, 4, [1, 2]), connect(4, 40, 2, rng), 7  # many ties
+    yield [[0, 0, 0, 7], [0, 0, 0, 0], [1, 0, 2, 0]], _SIX, 4  # silent KCs
     for _ in range(40):
         m, n = 2 + rng.next() % 9, 2 + rng.next() % 70
         X = rows(1 + rng.next() % 5, m, [0, 0, 0.5, 1, 2, 3, 5, 300, 70_000])
-        M = connect(m, n, 1 + rng.next() % m, rng)
-        yield Input("random counts", X, M, 1 + rng.next() % (n - 1))
+        yield X, connect(m, n, 1 + rng.next() % m, rng), 1 + rng.next() % (n - 1)
     close: list[float] = [10**8 + 37 * step for step in range(8)]
-    yield Input("large counts that differ little", rows(9, 7, close), connect(7, 31, 3, rng), 11)
+    yield rows(9, 7, close), connect(7, 31, 3, rng), 11
     if uneven:
         M = [M_j[: j % 4] for j, M_j in enumerate(connect(9, 41, 3, rng))]
-        yield Input("a wiring after feedback", rows(9, 9, [0, 1, 4, 9, 50]), M, 12)
-    yield Input("many words", rows(1101, 9, [0, 1, 2, 4, 9, 50]), connect(9, 19, 3, rng), 5)
-    yield Input("many KCs", rows(2, 99, list(range(50))), connect(99, 40_000, 2, rng), 3200)
+        yield rows(9, 9, [0, 1, 4, 9, 50]), M, 12
+    if f in ("ln", "ppmi", "surprise"):
+        table = knife_edges(str(f))
+        contexts = list({context: None for row in table.values() for context in row})
+        X = [[row.get(context, 0) for context in contexts] for row in table.values()]
+        yield X, [[i] for i in range(len(contexts))] * 2, len(table["w0"])
+    yield rows(1101, 9, [0, 1, 2, 4, 9, 50]), connect(9, 19, 3, rng), 5
+    yield rows(3, 300, list(range(50))), hub_wiring(300, 3), 320
+    yield rows(2, 99, list(range(50))), connect(99, 40_000, 2, rng), 3200
 
 
-def _from_text(raw: bool, options: Options) -> Iterator[Input]:
+def _from_text(raw: bool, options: Options) -> Iterator[tuple[Rows, Wiring, int]]:
     fly = Fly(**options.settings)
     fly.read(options.tokens)
     ranked = options.settings["vocabulary"]
@@ -70,11 +77,9 @@ def _from_text(raw: bool, options: Options) -> Iterator[Input]:
     flat = [flatten(row, fly.f, fly.context_totals) for row in counts]
     X, k = counts if raw else flat, math.ceil(Fraction(str(fly.h)) * fly.n)
 
-    text = "the text" if options.is_own else "an ordinary text"
-    yield Input(text, X, fly.M, k)
+    yield X, fly.M, k
     y = project(flat[0], fly.M)
-    crowded = [fly.M[j] for j in sorted(range(fly.n), key=y.__getitem__)]
-    yield Input(f"{text}, with one word's winners side by side", X[:3], crowded, k)
+    yield X[:3], [fly.M[j] for j in sorted(range(fly.n), key=y.__getitem__)], k  # winners together
     if options.t > 0:
         fly.adapt(options.t, words)
-        yield Input(f"{text}, after feedback", X[::3], fly.M, k)
+        yield X[::3], fly.M, k

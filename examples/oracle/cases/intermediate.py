@@ -10,7 +10,7 @@ from typing import Any
 
 import fruitfly as ff
 
-from ..reference import RUNS, UNIT, Json, Reference, born, live, ratio
+from ..reference import UNIT, Json, Reference, ratio
 from .notation import WTA
 
 _STEPS = 30  # the values after more chunks or expansions than these would help nobody
@@ -67,24 +67,4 @@ def intermediate(r: Json) -> Json:
         return {"quotas": quotas, "after each": after_each}
     if stage == "nearest":
         return {"shared": [len(set(r["a"]) & set(b)) for _, b in r["hashes"]]}
-    return _history(r) if stage in RUNS else {}
-
-
-def _history(r: Json) -> Json:
-    fly, history = born(r), []
-    first = [list(M_j) for M_j in fly.M]
-    for step in r["steps"]:
-        live(fly, [step])
-        traces = {word: fly.trace(word) for word in step["words"]} if step["op"] == "hash" else {}
-        values = {
-            word: {"counts": t.counts, "x": _units(t.x), "y": _units(t.y)}
-            for word, t in traces.items()
-        }
-        history.append(
-            {"M": [list(M_j) for M_j in fly.M], "state": fly.state()["generator"], **values}
-        )
-    return {"first M": first, "after each step": history}
-
-
-def _units(values: list[float]) -> list[int]:
-    return [int(value * UNIT) for value in values]
+    return {}

@@ -10,6 +10,7 @@ from ..broken import MISTAKES
 from ..reference import Json
 
 WTA = "winner-takes-all"
+PLAIN: Json = {"growth": "richest", "contexts": None, "weights": None}  # as in the stage run
 
 
 def case(name: str, mistake: str, reading: str | None = None, **inputs: Any) -> Json:
@@ -28,17 +29,22 @@ def life(*steps: Json, **changes: Any) -> Json:
     return {**settings, "vocabulary": None, **changes, "steps": list(steps)}
 
 
-def wired_life(M: ff.Wiring, *steps: Json, **changes: Any) -> Json:
-    """The inputs of run-wired."""
-    inputs = life(*steps, M=M, n=len(M), **changes)
-    del inputs["seed"]
-    return inputs
+def wired(inputs: Json, M: ff.Wiring | None = None) -> Json:
+    """A run's inputs, for run-wired."""
+    M = M or ff.connect(inputs["m"], inputs["n"], inputs["c"], ff.SplitMix64(int(inputs["seed"])))
+    return {key: value for key, value in inputs.items() if key != "seed"} | {"n": len(M), "M": M}
 
 
-def tuned_life(*steps: Json, **changes: Any) -> Json:
-    """The inputs of run-tuned."""
-    plain = {"n": 31, "growth": "richest", "contexts": None, "weights": None}
-    return life(*steps, **{**plain, **changes})
+def tuned(inputs: Json) -> Json:
+    """A run's inputs, for run-tuned."""
+    return {**PLAIN, **inputs}
+
+
+def in_stage(stage: str, inputs: Json) -> Json:
+    """A run's inputs, as a request of any of the three stages."""
+    if stage != "run":
+        inputs = wired(inputs) if stage == "run-wired" else tuned(inputs)
+    return {"stage": stage, **inputs}
 
 
 def read(text: str | list[str]) -> Json:
@@ -67,13 +73,3 @@ def hash_counts(contexts: dict[str, Any]) -> Json:
 
 def _listed(words: str | list[str]) -> list[str]:
     return words.split() if isinstance(words, str) else words
-
-
-def numbered(how_many: int, prefix: str = "w") -> list[str]:
-    return [f"{prefix}{k}" for k in range(how_many)]
-
-
-def zipf(words: list[str], length: int, seed: int = 0) -> list[str]:
-    """A text in which, as in a real one, a word's frequency falls with its rank."""
-    rng, doublings = ff.SplitMix64(seed), len(words).bit_length()
-    return [words[rng.next() % min(len(words), 2 << rng.next() % doublings)] for _ in range(length)]

@@ -13,7 +13,8 @@ from ...common.console import note
 from ...common.corpus import Passage, read_passages
 from ...common.settings import fly_settings, vocabulary_size
 from ..reference import RUNS, Json, ratio
-from .notation import hash_of, read
+from .held import in_request_form, is_tuned
+from .notation import PLAIN, hash_of, read, wired
 
 MOST_TOKENS = 10**6  # unless --tokens says otherwise
 _SAMPLE = 100  # words that are hashed at each pause
@@ -44,23 +45,18 @@ def run_over(
 
     `settings` are Fly's arguments, and `ranked` lists the text's words from frequent to rare.
     """
-    is_tuned = settings.get("f") == "surprise" or settings.get("growth") == "random"
     stage = next(stage for stage in RUNS if stage in stages)
-    own_parts = settings.get("weights"), settings.get("contexts"), document_ends
-    if is_tuned or any(part is not None for part in own_parts):
+    if is_tuned(settings) or document_ends is not None:
         stage = "run-tuned"
     if stage == "run-wired":  # it cannot grow, so it is born with a PN for every word
         settings = {**settings, "m": max(len(ranked), settings.get("m", 50))}
 
     fly = Fly(**settings)  # refuses bad settings, and fills in the defaults
-    request: Json = {"stage": stage, "f": fly.f, "m": fly.m, "n": fly.n, "c": fly.c}
-    request |= {"h": ratio(Fraction(str(fly.h))), "window": fly.window}
-    request |= {"vocabulary": settings["vocabulary"]}
-    request |= {"M": fly.M} if stage == "run-wired" else {"seed": str(fly.seed)}
-    if stage == "run-tuned":
-        weights = None if fly.weights is None else list(fly.weights)
-        contexts = None if fly.contexts is None else list(fly.contexts)
-        request |= {"growth": fly.growth, "contexts": contexts, "weights": weights}
+    request = {"stage": stage, **in_request_form(fly), "vocabulary": settings["vocabulary"]}
+    if stage != "run-tuned":
+        request = {key: value for key, value in request.items() if key not in PLAIN}
+    if stage == "run-wired":
+        request = wired(request, fly.M)
     return {**request, "steps": list(_steps(tokens, document_ends or set(), ranked, t, every))}
 
 

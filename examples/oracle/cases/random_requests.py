@@ -1,16 +1,15 @@
-"""Seeded random requests that favour ties and boundaries, and the shrinking of one that fails."""
+"""Seeded random requests that favour ties and boundaries."""
 
 from __future__ import annotations
 
-import json
-from collections.abc import Callable, Iterator, Sequence
-from itertools import islice
-from typing import Any, TypeVar
+from collections.abc import Callable, Sequence
+from typing import TypeVar
 
 from fruitfly import PAPER, F_over, SplitMix64, Wiring, connect, flatten, project
 
 from ..reference import RUNS, UNIT, Json, ratio
 from .ranges import contexts_of
+from .runs import neighbours_twice
 
 T = TypeVar("T")
 WORDS = [*"abcdefgh", "10", "2", "__proto__", "é"]
@@ -19,18 +18,15 @@ _SCALES = [1] * 42 + [4] * 5 + [16] * 2 + [64]  # most cases are tiny, where tie
 
 
 class Draw:
-    """Builds a request from a list of choices. Any list gives a valid request, and lower
-    choices give a simpler one, so a failure shrinks by editing the list."""
+    """Builds a valid request from a source of random numbers."""
 
     def __init__(self, source: Callable[[], int]) -> None:
         self._source = source
-        self.choices: list[int] = []
         self._scale = 1  # what the sizes of this request are multiplied by
         self._room = 2.0**31  # what its counts may still add up to
 
     def between(self, low: int, high: int) -> int:
-        self.choices.append(self._source() % (high - low + 1))
-        return low + self.choices[-1]
+        return low + self._source() % (high - low + 1)
 
     def one_of(self, options: Sequence[T]) -> T:
         return options[self.between(0, len(options) - 1)]
@@ -200,45 +196,6 @@ class Draw:
         return [*self.some(step, 6), {"op": "hash", "words": list(known)[:30]}]
 
 
-def _simpler(choices: list[int]) -> Iterator[list[int]]:
-    sizes = [size for size in (4096, 512, 64, 32, 8, 4, 3, 2, 1) if size <= len(choices)]
-    for size in sizes:
-        stride = size if len(choices) > 300 else 1
-        for k in range(0, len(choices) - size + 1, stride):
-            yield choices[:k] + choices[k + size :]
-    for k, choice in enumerate(choices):
-        for lower in sorted({0, choice // 2, choice - 1}) if choice else []:
-            yield [*choices[:k], lower, *choices[k + 1 :]]
-            yield [*choices[:k], lower, *choices[k + 1 + choice - lower :]]  # it was a length
-
-
-def shrink(
-    stage: str, choices: list[int], fails: Callable[[Json], bool], tries: int = 3000
-) -> Json:
-    """The shortest failing request that can be found in so many tries. A long one gets fewer."""
-
-    def replay(choices: list[int]) -> tuple[Any, Json]:
-        feed = iter(choices)
-        draw = Draw(lambda: next(feed, 0))
-        request = draw.request(stage)
-        return (len(json.dumps(request)), len(draw.choices), draw.choices), request
-
-    size, best = replay(choices)
-    effort = 300 * tries  # in choices replayed
-    before = None
-    while size != before:  # until a whole pass finds nothing
-        before, candidates, k = size, _simpler(size[2]), 0
-        while tries and effort > 0 and (candidate := next(candidates, None)) is not None:
-            smaller, request = replay(candidate)
-            tries -= smaller < size
-            effort -= smaller[1]
-            if smaller < size and fails(request):
-                size, best, candidates = smaller, request, islice(_simpler(smaller[2]), k, None)
-            else:
-                k += 1
-    return best
-
-
 def full_size(stage: str) -> Json | None:
     """One fly of the paper's size, for the stages where size matters."""
     rng, words = SplitMix64(2020), [f"w{k}" for k in range(10000)]
@@ -249,6 +206,8 @@ def full_size(stage: str) -> Json | None:
             return {"stage": stage, "x": [c_i * UNIT + c_i for c_i in counts], "M": M}
         y = [int(y_j * UNIT) for y_j in project(flatten(counts), M)]
         return {"stage": stage, "y": y, "h": [8, 100]}
+    if stage == "run-tuned":  # as many winners as the paper's 10,000 hashes have
+        return {"stage": stage, **neighbours_twice(890)}
     if stage != "run":
         return None
     zipf = [words[rng.next() % 10 ** (1 + rng.next() % 4)] for _ in range(60000)]

@@ -5,35 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
-from fruitfly import SplitMix64, connect
+from fruitfly import SplitMix64, connect, connectivity
 
 from ..reference import UNIT, Json
+from . import materials
 from .made_up_text import made_up_words
-from .materials import (
-    BLOCKS,
-    LONG_BLOCKS,
-    MARKED,
-    SHORTLIST,
-    USUAL_H,
-    USUAL_N,
-    across_blocks,
-    crowds,
-    draws,
-    far_apart,
-)
-from .notation import (
-    adapt,
-    case,
-    hash_counts,
-    hash_of,
-    life,
-    nearest,
-    numbered,
-    observe,
-    read,
-    tuned_life,
-    wired_life,
-)
+from .materials import SHORTLIST, SINGLE_PRECISION, USUAL_H, USUAL_N, draws, numbered
+from .notation import adapt, case, hash_counts, hash_of, life, nearest, observe, read, tuned, wired
 from .ranges import MOST_KCS, MOST_PNS
 
 
@@ -49,7 +27,7 @@ def _evenly_split(words: int) -> Json:
     return life(*halves, adapt(1), m=4, n=4, c=1, h=[1, 10], seed="5")
 
 
-def _restless(tuned: bool = False) -> list[Json]:
+def _restless(is_tuned: bool = False) -> list[Json]:
     """Hundreds of small changes in a random order, with the same few questions among them."""
     rng, words = SplitMix64(4), numbered(40)
     steps = [read(words[:8])]
@@ -70,7 +48,7 @@ def _restless(tuned: bool = False) -> list[Json]:
             hash_of(words[:4]),
             hash_of(known[-4:]),
         ]
-        if tuned:
+        if is_tuned:
             choices += [{"op": "end-document"}, nearest(words[number % 2], 4)]
             choices += [hash_counts({"w1": 2, "w20": 1})]
         steps.append(choices[rng.next() % len(choices)])
@@ -99,10 +77,51 @@ def _hard_words(contexts: list[str]) -> list[Json]:
     return [*(observe(word, row) for word, row in rows.items()), hash_of(list(rows))]
 
 
+def _long_hashes(words: int, *questions: Json) -> Json:
+    """Words whose hashes have 36,000 KCs each, so that few of them fill a cache."""
+    lots = iter(draws(words * 40, 1000))
+    steps = [
+        observe(word, {c: 1 + next(lots) for c in numbered(40, "c")}) for word in numbered(words)
+    ]
+    return life(*steps, *questions, m=40, n=MOST_KCS, c=1, h=[9, 10])
+
+
+def _asked_twice() -> Json:
+    """The first answer has more than 2^20 numbers."""
+    return _long_hashes(31, hash_of(numbered(31)), hash_of("w0 w1 w30"))
+
+
+def _on_the_edge(f: str, is_tuned: bool = False) -> Json:
+    table = materials.knife_edges(f)
+    steps = [*(observe(word, row) for word, row in table.items()), hash_of(list(table))]
+    if is_tuned:
+        steps += [hash_counts(table["w1"]), hash_counts(table["w6"])]
+    return life(*steps, f=f, m=193, n=2000, c=1, h=[1, 16])
+
+
+def _barely_over() -> Json:
+    """hn is a millionth above a whole number."""
+    n, q = 210, 999_983
+    return life(observe("a", {"x": 1, "y": 1}), hash_of("a"), m=2, n=n, h=[pow(n, -1, q), q])
+
+
+def _close_neighbours() -> Json:
+    """Only PNs that feed one KC are used, so a word's contexts set its hash."""
+    contexts = [f"c{i:04}" for i in range(USUAL_N)]
+    degree = connectivity(connect(USUAL_N, USUAL_N, 1, SplitMix64(0)), USUAL_N)
+    single = [context for context, kcs in zip(contexts, degree) if kcs == 1]
+    steps = [observe("a", dict.fromkeys(single[:700], 1))]
+    for k, (shared, others) in enumerate(materials.close_rivals()):
+        steps.append(observe(f"w{k:02}", dict.fromkeys(single[700 - shared : 700 + others], 1)))
+    return tuned(life(*steps, nearest("a", 99), contexts=contexts, n=USUAL_N, c=1, h=[1, 2]))
+
+
 def _widest() -> Iterator[Json]:
-    steps = [read(far_apart(10000)), hash_of("a b c")]
+    steps = [read(materials.far_apart(10000)), hash_of("a b c")]
     mistake = "a window of fewer than 10,000 places"
-    yield case("widest-window", mistake, **life(*steps, window=10000, vocabulary=MARKED, n=31))
+    yield case(
+        "widest-window", mistake, **life(*steps, window=10000, vocabulary=materials.MARKED, n=31)
+    )
 
     steps = [observe("a", {"x": 1, "y": 1}), adapt(999983, q=999979)]
     steps += [observe("b", {"z": 1}), hash_of("a")]
@@ -116,7 +135,7 @@ def _widest() -> Iterator[Json]:
     steps = [*[observe(word, {}) for word in numbered(MOST_PNS - 2)], read("a b"), adapt(1)]
     yield case("most-words", "feedback has room for fewer than 10,100 words", **life(*steps, n=5))
 
-    tokens, words = across_blocks(BLOCKS)
+    tokens, words = materials.across_blocks(materials.BLOCKS)
     steps = [read(tokens), hash_of(words[1:])]
     mistake = "the window is lost between blocks of tokens"
     yield case("blocks", mistake, **life(*steps, vocabulary=words, m=14, n=99))
@@ -130,7 +149,7 @@ def _widest() -> Iterator[Json]:
 def _run() -> Iterator[Json]:
     yield from _widest()
 
-    tokens, words = across_blocks(LONG_BLOCKS)
+    tokens, words = materials.across_blocks(materials.LONG_BLOCKS)
     inputs = life(read(tokens), hash_of(words), vocabulary=words, m=9, n=99, window=1)
     yield case("long-blocks", "the window is lost between blocks of tokens", "R13", **inputs)
 
@@ -164,31 +183,60 @@ def _run() -> Iterator[Json]:
     mistake = "a cache's count of changes comes round again, in 8 or 16 bits"
     yield case("round-numbers", mistake, **life(*steps, n=31, c=1, window=1))
 
+    yield case(
+        "ring-of-numbers", "cached hashes are overwritten after 2^20 numbers", **_asked_twice()
+    )
+
+    words = numbered(1100)
+    inputs = life(read(words), hash_of(words[::157]), window=1100, m=1100, n=999, c=4, h=[1, 2])
+    yield case("every-pair", "a table has room for 2^20 counts", **inputs)
+
+    for f in "ln", "ppmi":
+        yield case(f"knife-edge-{f}", SINGLE_PRECISION, "R2", **_on_the_edge(f))
+    yield case("knife-edge-hn", SINGLE_PRECISION, "R3", **_barely_over())
+
 
 def _run_wired() -> Iterator[Json]:
     contexts = numbered(USUAL_N)  # KC j has PN j alone, so that counts are y
-    rows = {name: [y_j / UNIT for y_j in y] for name, y in crowds(USUAL_N).items()}
+    rows = {name: [y_j / UNIT for y_j in y] for name, y in materials.crowds(USUAL_N).items()}
     steps = [observe(name, dict(zip(contexts, row))) for name, row in rows.items()]
     M = [[j] for j in range(USUAL_N)]
-    inputs = wired_life(M, *steps, hash_of(list(rows)), f="none", m=USUAL_N, c=1, h=USUAL_H)
+    inputs = wired(life(*steps, hash_of(list(rows)), f="none", m=USUAL_N, c=1, h=USUAL_H), M)
     yield case("crowds", "winners are taken to be spread evenly", "R4", **inputs)
 
-    inputs = wired_life(connect(40, 61, 6, SplitMix64(0)), *_restless(), m=40, c=6)
+    inputs = wired(life(*_restless(), m=40, n=61, c=6))
     yield case("restless", "a cache or an index misses a change", **inputs)
+
+    row = {context: 1 + draw for context, draw in zip(numbered(300), draws(300, 50))}
+    steps = [observe("a", row), hash_of("a"), adapt(1), hash_of("a")]
+    inputs = wired(life(*steps, m=300, c=3, h=USUAL_H), materials.hub_wiring(300, 3))
+    yield case("hub", "an index gives each PN the same room", **inputs)
+
+    yield case("asked-twice", "a cache has room for 2^20 numbers", **wired(_asked_twice()))
+    for f in "ln", "ppmi":
+        yield case(f"knife-edge-{f}", SINGLE_PRECISION, "R2", **wired(_on_the_edge(f)))
+    yield case("knife-edge-hn", SINGLE_PRECISION, "R3", **wired(_barely_over()))
+
+
+def without_generator(stored: Json) -> Json:
+    """A stored case of run, for run-wired."""
+    inputs = {key: value for key, value in stored["request"].items() if key != "stage"}
+    inputs["m"] = max(inputs["m"], len(stored["reply"]["contexts"]))
+    return case(f"wired-{stored['name']}", stored["catches"], stored["reading"], **wired(inputs))
 
 
 def _run_tuned() -> Iterator[Json]:
-    inputs = tuned_life(*_restless(tuned=True), f="surprise", m=9, n=61, c=4, growth="random")
+    inputs = tuned(life(*_restless(is_tuned=True), f="surprise", m=9, n=61, c=4, growth="random"))
     yield case("restless", "a cache or an index misses a change", **inputs)
 
     steps = _many_words(MOST_PNS)
     questions = nearest(steps[-1]["word"], 10), nearest(steps[0]["word"], MOST_PNS)
-    inputs = tuned_life(*steps, *questions, m=11, n=19, c=3)
+    inputs = tuned(life(*steps, *questions, m=11, n=19, c=3))
     yield case("most-words", "only some words are candidates", **inputs)
 
     steps = _hard_words(numbered(200))
     steps += [hash_counts(dict(step["contexts"])) for step in steps[:2]] + [nearest("close", 9)]
-    inputs = tuned_life(*steps, f="surprise", m=200, n=MOST_KCS, c=2, h=USUAL_H)
+    inputs = tuned(life(*steps, f="surprise", m=200, n=MOST_KCS, c=2, h=USUAL_H))
     mistake = "among many KCs, ties or small differences are handled roughly"
     yield case("hard-words", mistake, "R4", **inputs)
 
@@ -196,8 +244,20 @@ def _run_tuned() -> Iterator[Json]:
     halves = [[contexts[k] for k in rng.sample(range(16), 8)] for _ in range(600)]
     steps = [observe(f"b{k}", dict.fromkeys(half, 1)) for k, half in enumerate(halves)]
     steps += [observe("a", dict.fromkeys(contexts, 1)), nearest("a", 20)]
-    inputs = tuned_life(*steps, m=250, n=USUAL_N, c=1, h=USUAL_H)
+    inputs = tuned(life(*steps, m=250, n=USUAL_N, c=1, h=USUAL_H))
     yield case("close-race", SHORTLIST, **inputs)
+
+    yield case("close-neighbours", SINGLE_PRECISION, **_close_neighbours())
+    for f in "ppmi", "surprise":
+        yield case(
+            f"knife-edge-{f}", SINGLE_PRECISION, "R2", **tuned(_on_the_edge(f, is_tuned=True))
+        )
+    yield case("asked-twice", "a cache has room for 2^22 numbers", **neighbours_twice(120))
+
+
+def neighbours_twice(words: int) -> Json:
+    """Every word is hashed, and its hash is then needed again."""
+    return tuned(_long_hashes(words, nearest("w0", words), nearest("w1", words)))
 
 
 LARGE = {"run": _run, "run-wired": _run_wired, "run-tuned": _run_tuned}

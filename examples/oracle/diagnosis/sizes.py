@@ -1,10 +1,10 @@
-"""The sizes of a request, such as its KCs or its tokens, and how to lower each of them."""
+"""The sizes of a request, such as its KCs or its tokens, and how to leave some of them out."""
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import islice
 from typing import Any, NamedTuple
 
 from ..reference import Json
@@ -13,29 +13,29 @@ from ..reference import Json
 class Size(NamedTuple):
     noun: str
     measure: Callable[[Json], int]  # 0 if the request has no such size
-    lower: Callable[[Json, int], Json]
+    without: Callable[[Json, range], Json]  # a plain number is lowered by the range's length
 
 
-def _changed(request: Json, **changes: Callable[[Any], Any]) -> Json:
+def changed(request: Json, **changes: Callable[[Any], Any]) -> Json:
     """A copy in which each of these keys, if it has a value, is passed through its function."""
     present = [key for key in changes if request.get(key) is not None]
     return {**request, **{key: changes[key](request[key]) for key in present}}
 
 
-def _in_steps(request: Json, **changes: Callable[[Any], Any]) -> Json:
-    return _changed(request, steps=lambda steps: [_changed(step, **changes) for step in steps])
+def in_steps(request: Json, **changes: Callable[[Any], Any]) -> Json:
+    return changed(request, steps=lambda steps: [changed(step, **changes) for step in steps])
 
 
-def _each(change: Callable[[Any], Any]) -> Callable[[list[Any]], list[Any]]:
+def each(change: Callable[[Any], Any]) -> Callable[[list[Any]], list[Any]]:
     return lambda values: list(map(change, values))
 
 
-def _first(size: int) -> Callable[[list[Any]], list[Any]]:
-    return lambda values: values[:size]
+def _outside(gone: range) -> Callable[[list[Any]], list[Any]]:
+    return lambda values: values[: gone.start] + values[gone.stop :]
 
 
-def _below(size: int) -> Callable[[list[int]], list[int]]:
-    return lambda numbers: [number for number in numbers if number < size]
+def _renumbered(gone: range) -> Callable[[list[int]], list[int]]:
+    return lambda numbers: [k - len(gone) * (k >= gone.stop) for k in numbers if k not in gone]
 
 
 def _length(request: Json, *keys: str) -> int:
@@ -46,29 +46,36 @@ def _kcs(request: Json) -> int:
     return int(request.get("n", _length(request, "M", "y", "V")))
 
 
-def _fewer_kcs(request: Json, n: int) -> Json:
-    first, below = _first(n), _below(n)
-    return _changed(
-        request, n=partial(min, n), M=first, y=first, V=first, C=below, hashes=_each(below)
-    )
+def _without_kcs(request: Json, gone: range) -> Json:
+    before = _kcs(request)
+    n = before - len(gone)
+
+    def same_share(k: int) -> int:
+        return min(n - 1, math.ceil(k * n / before))
+
+    outside, renumbered = _outside(gone), _renumbered(gone)
+    lists = {"M": outside, "y": outside, "V": outside, "C": renumbered, "hashes": each(renumbered)}
+    return changed(request, n=partial(min, n), k=same_share, **lists)
 
 
 def _pns(request: Json) -> int:
+    if "X" in request:
+        return len(request["X"][0])
     return int(request.get("m", _length(request, "x", "counts")))
 
 
-def _fewer_pns(request: Json, m: int) -> Json:
-    first, at_most = _first(m), partial(min, m)
-    lists = {"x": first, "counts": first, "context_totals": first, "M": _each(_below(m))}
-    return _changed(request, m=at_most, c=at_most, **lists)
+def _without_pns(request: Json, gone: range) -> Json:
+    outside, at_most = _outside(gone), partial(min, _pns(request) - len(gone))
+    lists = {"x": outside, "counts": outside, "context_totals": outside, "X": each(outside)}
+    return changed(request, m=at_most, c=at_most, M=each(_renumbered(gone)), **lists)
 
 
 def _fan_in(request: Json) -> int:
     return int(request.get("c", max(map(len, request.get("M", [[]])))))
 
 
-def _lower_fan_in(request: Json, c: int) -> Json:
-    return _changed(request, c=partial(min, c), M=_each(_first(c)))
+def _without_slots(request: Json, gone: range) -> Json:
+    return changed(request, c=lambda c: c - len(gone), M=each(_outside(gone)))
 
 
 def _texts(request: Json) -> list[list[str]]:
@@ -77,19 +84,17 @@ def _texts(request: Json) -> list[list[str]]:
 
 
 def _in_texts(request: Json, change: Callable[[list[str]], list[str]]) -> Json:
-    return _changed(
-        _in_steps(request, tokens=change), chunks=_each(change), documents=_each(change)
-    )
+    return changed(in_steps(request, tokens=change), chunks=each(change), documents=each(change))
 
 
-def _fewer_tokens(request: Json, tokens: int) -> Json:
-    left = tokens
+def _without_tokens(request: Json, gone: range) -> Json:
+    passed = 0
 
     def shortened(text: list[str]) -> list[str]:
-        nonlocal left
-        kept = text[:left]
-        left -= len(kept)
-        return kept
+        nonlocal passed
+        here = range(max(0, gone.start - passed), max(0, gone.stop - passed))
+        passed += len(text)
+        return _outside(here)(text)
 
     return _in_texts(request, shortened)
 
@@ -104,18 +109,18 @@ def _new_words(request: Json) -> Iterator[list[str]]:
             yield [w for w in step.get("tokens", []) if vocabulary is None or w in vocabulary]
 
 
-def _words(request: Json) -> dict[str, None]:
-    return {word: None for words in _new_words(request) for word in words}
+def words_of(request: Json) -> list[str]:
+    return list({word: None for words in _new_words(request) for word in words})
 
 
-def _fewer_words(request: Json, words: int) -> Json:
-    gone = set(islice(_words(request), words, None))
+def _without_words(request: Json, places: range) -> Json:
+    gone = set(words_of(request)[places.start : places.stop])
 
     def kept(text: list[str]) -> list[str]:
         return [token for token in text if token not in gone]
 
-    request = _changed(_in_texts(request, kept), vocabulary=kept)
-    return _changed(request, steps=lambda steps: [s for s in steps if s.get("word") not in gone])
+    request = changed(_in_texts(request, kept), vocabulary=kept)
+    return changed(request, steps=lambda steps: [s for s in steps if s.get("word") not in gone])
 
 
 def without_unknown_words(request: Json) -> Json:
@@ -125,39 +130,46 @@ def without_unknown_words(request: Json) -> Json:
     for step, words in zip(request.get("steps", []), _new_words(request)):
         known.update(words)
         if step["op"] != "nearest" or step["word"] in known:
-            steps.append(_changed(step, words=lambda asked: [w for w in asked if w in known]))
-    return _changed(request, steps=lambda _: steps)
+            steps.append(changed(step, words=lambda asked: [w for w in asked if w in known]))
+    return changed(request, steps=lambda _: steps)
 
 
 def _number(key: str, noun: str) -> Size:
-    def lower(request: Json, size: int) -> Json:
-        at_most = {key: partial(min, size)}
-        request = _in_steps(_changed(request, **at_most), **at_most)
-        return _changed(request, weights=_first(request.get("window", 0)))
+    def largest(request: Json) -> int:
+        return int(max(one.get(key, 0) for one in [request, *request.get("steps", [])]))
 
-    return Size(noun, lambda r: max(one.get(key, 0) for one in [r, *r.get("steps", [])]), lower)
+    def lowered(request: Json, gone: range) -> Json:
+        at_most = {key: partial(min, largest(request) - len(gone))}
+        request = in_steps(changed(request, **at_most), **at_most)
+        return changed(request, weights=lambda weights: weights[: request["window"]])
+
+    return Size(noun, largest, lowered)
 
 
 def _list(key: str, noun: str) -> Size:
-    return Size(noun, lambda r: _length(r, key), lambda r, size: _changed(r, **{key: _first(size)}))
+    return Size(
+        noun, lambda r: _length(r, key), lambda r, gone: changed(r, **{key: _outside(gone)})
+    )
 
 
 def _list_in_steps(key: str, noun: str) -> Size:
     def longest(request: Json) -> int:
         return max((_length(step, key) for step in request.get("steps", [])), default=0)
 
-    return Size(noun, longest, lambda r, size: _in_steps(r, **{key: _first(size)}))
+    return Size(noun, longest, lambda r, gone: in_steps(r, **{key: _outside(gone)}))
 
 
 # Those that save the reference most time come first.
 SIZES = [
-    Size("KCs", _kcs, _fewer_kcs),
-    Size("distinct words", lambda request: len(_words(request)), _fewer_words),
-    Size("tokens", lambda request: sum(map(len, _texts(request))), _fewer_tokens),
+    _list("X", "rows"),
+    Size("KCs", _kcs, _without_kcs),
+    Size("distinct words", lambda request: len(words_of(request)), _without_words),
+    Size("tokens", lambda request: sum(map(len, _texts(request))), _without_tokens),
     _list_in_steps("words", "words listed in one step"),
     _list_in_steps("contexts", "contexts in one step"),
-    Size("PNs for one KC", _fan_in, _lower_fan_in),
-    Size("PNs", _pns, _fewer_pns),
+    Size("PNs for one KC", _fan_in, _without_slots),
+    Size("PNs", _pns, _without_pns),
+    _number("k", "winners"),
     _number("window", "places in the window"),
     _number("topn", "neighbours"),
     _number("draws", "draws"),
@@ -167,5 +179,8 @@ SIZES = [
     _list("a", "KCs in a"),
     _list("b", "KCs in b"),
     _list("vocabulary", "words in the vocabulary"),
+    _list("contexts", "contexts at birth"),
+    _list("chunks", "chunks"),
+    _list("documents", "documents"),
     _list("steps", "steps"),
 ]

@@ -1,7 +1,7 @@
 """A right port in many small parts, any of which broken.py can replace with a wrong one.
 
 It follows specification.md and computes nothing with fruitfly.py, so it is also a second
-opinion on the vectors. It takes from Reference only the dispatch of a request.
+opinion on the vectors. It takes from Reference only the dispatch of requests and steps.
 """
 
 from __future__ import annotations
@@ -10,7 +10,9 @@ import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
-from typing import Any, NamedTuple
+from functools import partial
+from types import SimpleNamespace
+from typing import Any, NamedTuple, cast
 
 from fruitfly import Wiring
 
@@ -18,22 +20,16 @@ from ..reference import UNIT, Json, Reference, ratio
 
 # What a port in C must choose a type for. Replacing one passes each such value through a function.
 QUANTITIES = """window weight count total x PN y KC k wins N P V freq degree product common
-    quota""".split()
-
-
-class Change(NamedTuple):
-    """What one step of a run did, for deciding whether a cached hash still holds."""
-
-    step: Json
-    rows: set[str]  # the words whose counts changed
-    grew: bool
+    quota score""".split()
 
 
 class Stepwise(Reference):
     """Each keyword names a part, and gives its replacement, or names one of QUANTITIES."""
 
     def __init__(self, **replacements: Callable[..., Any]) -> None:
-        super().__init__()
+        chance = {"SplitMix64": partial(Generator, self), "connect": self.drawn_wiring}
+        module: Any = SimpleNamespace(**chance, connectivity=tally, expand=self.grow)
+        super().__init__(module, cast(Any, partial(StepwiseFly, self)))
         self._types = {name: replacements.pop(name) for name in QUANTITIES if name in replacements}
         for name, replacement in replacements.items():
             if not hasattr(self, name):
@@ -52,18 +48,8 @@ class Stepwise(Reference):
     def spelling(self, word: str) -> str:
         return word
 
-    def is_known(self, word: str, vocabulary: dict[str, None]) -> bool:
-        return word in vocabulary
-
-    def tokens_read(self, tokens: list[str]) -> list[str]:
-        return tokens
-
-    def empties_window(self, step: Json) -> bool:
-        return bool(step["op"] == "end-document")
-
-    def empties_window_at(self, place: int) -> bool:
-        """Whether the window is lost before the token at this place in one read."""
-        return False
+    def empties_window(self, op: str, tokens: list[str]) -> bool:
+        return op == "end-document"
 
     def unknown_tokens_keep_places(self) -> bool:
         return True
@@ -79,16 +65,6 @@ class Stepwise(Reference):
 
     def sort_key(self, word: str) -> Any:
         return word
-
-    def count(self, window: int, vocabulary: list[str] | None, chunks: list[list[str]]) -> Json:
-        steps = [{"op": "read", "tokens": chunk} for chunk in chunks]
-        return _Counter(self, window, vocabulary, None).matrix(steps)
-
-    def count_documents(self, documents: list[list[str]], **settings: Any) -> Json:
-        steps: list[Json] = []
-        for tokens in documents:
-            steps += [{"op": "read", "tokens": tokens}, {"op": "end-document"}]
-        return _Counter(self, **settings).matrix(steps)
 
     # --- Hashing ---
 
@@ -126,13 +102,10 @@ class Stepwise(Reference):
     def add_up(self, terms: list[int]) -> int:
         return sum(terms)
 
-    def sums(self, x: list[int], M: Wiring) -> list[int]:
-        return [self.add_up([x[i] for i in M_j]) for M_j in M]
-
     def project(self, x: list[int], M: Wiring) -> Json:
         if "PN" in self._types:
             M = [self.held("PN", M_j) for M_j in M]
-        return {"y": self.held("y", self.sums(x, M))}
+        return {"y": self.held("y", [self.add_up([x[i] for i in M_j]) for M_j in M])}
 
     def how_many_win(self, h: Fraction, n: int) -> int:
         return math.ceil(h * n)
@@ -146,13 +119,10 @@ class Stepwise(Reference):
     def first_k(self, ranked: list[int], k: int, y: list[int]) -> list[int]:
         return ranked[:k]
 
-    def strongest(self, active: list[int], k: int, y: list[int]) -> list[int]:
-        return self.first_k(self.ranked(active, y), k, y)
-
     def winner_takes_all(self, y: list[int], h: Fraction) -> Json:
         k = max(0, self.held("k", self.how_many_win(h, len(y))))
         active = [j for j, y_j in enumerate(y) if self.is_active(y_j)]
-        return {"winners": self.held("KC", sorted(self.strongest(active, k, y)))}
+        return {"winners": self.held("KC", sorted(self.first_k(self.ranked(active, y), k, y)))}
 
     # --- Feedback ---
 
@@ -247,13 +217,13 @@ class Stepwise(Reference):
 
     def nearest(self, a: list[int], hashes: list[tuple[str, list[int]]], topn: int) -> Json:
         scores = [(word, self.similarity(a, b)["similarity"]) for word, b in hashes]
-        scores.sort(key=lambda pair: (-pair[1], self.sort_key(pair[0])))
+        scores.sort(key=lambda pair: (-self.held("score", pair[1]), self.sort_key(pair[0])))
         return {"neighbours": [pair for pair in scores if self.is_neighbour(pair[1])][:topn]}
 
     # --- Chance and wiring ---
 
-    def first_state(self, state: str) -> int:
-        return int(state)
+    def first_state(self, state: int) -> int:
+        return state
 
     def last_mix(self, z: int) -> int:
         return z ^ (z >> 31)
@@ -264,16 +234,8 @@ class Stepwise(Reference):
     def pns_at_birth(self, rng: Generator, m: int, c: int) -> list[int]:
         return rng.sample(range(m), c)
 
-    def generator(self, state: str, draws: int) -> Json:
-        rng = Generator(self, state)
-        return {"outputs": [str(rng.draw()) for _ in range(draws)], "state": str(rng.state)}
-
-    def connect(self, state: str, m: int, n: int, c: int) -> Json:
-        rng = Generator(self, state)
-        return {
-            "M": [sorted(self.pns_at_birth(rng, m, c)) for _ in range(n)],
-            "state": str(rng.state),
-        }
+    def drawn_wiring(self, m: int, n: int, c: int, rng: Generator) -> Wiring:
+        return [sorted(self.pns_at_birth(rng, m, c)) for _ in range(n)]
 
     def even_share(self, n: int, c: int, m: int) -> int:
         return n * c // (m + 1)
@@ -293,7 +255,7 @@ class Stepwise(Reference):
     def after_loss(self, degree_i: int) -> int:
         return degree_i - 1
 
-    def add_pn(self, M: Wiring, degree: list[int], c: int, rng: Generator, growth: str) -> None:
+    def grow(self, M: Wiring, degree: list[int], c: int, rng: Generator, growth: str = "") -> None:
         quota = self.held("quota", self.even_share(len(M), c, len(degree)))
         free: list[int] = []
         full: list[int] = []
@@ -312,18 +274,6 @@ class Stepwise(Reference):
             M[j].append(len(degree))
         degree.append(quota)
 
-    def expand(self, state: str, M: Wiring, m: int, c: int, times: int) -> Json:
-        return self._add_pns(state, M, m, c, times, "richest")
-
-    def expand_random(self, state: str, M: Wiring, m: int, c: int, times: int) -> Json:
-        return self._add_pns(state, M, m, c, times, "random")
-
-    def _add_pns(self, state: str, M: Wiring, m: int, c: int, times: int, growth: str) -> Json:
-        rng, M, degree = Generator(self, state), [list(M_j) for M_j in M], tally(M, m)
-        for _ in range(times):
-            self.add_pn(M, degree, c, rng, growth)
-        return {"M": M, "state": str(rng.state)}
-
     # --- Whole flies ---
 
     def must_expand(self, contexts: int, m: int) -> bool:
@@ -338,35 +288,8 @@ class Stepwise(Reference):
     def hashes_judged(self, rounds: list[list[list[int]]]) -> list[list[int]]:
         return rounds[-1]
 
-    def is_fresh(self, word: str, since: list[Change], f: str) -> bool:
-        """Whether a word's cached hash may be used, after these changes."""
-        return not since
-
-    def are_neighbours_fresh(self, since: list[Change]) -> bool:
-        """Whether the answer to a question for neighbours may be given again."""
-        return not since
-
-    def hash_all(self, words: list[str], hash_one: Callable[[str], list[int]]) -> list[list[int]]:
-        return [hash_one(word) for word in words]
-
-    def skips_round(self, C: list[int], rounds: list[Json]) -> bool:
-        return False
-
     def born_contexts(self, contexts: list[str]) -> list[str]:
         return sorted(set(contexts), key=self.sort_key)
-
-    def given_wiring(self, M: Wiring, m: int, c: int) -> Wiring:
-        return [list(M_j) for M_j in M]
-
-    def run(self, steps: list[Json], seed: str, **settings: Any) -> Json:
-        return _Fly(self, seed=seed, **settings).live(steps, "state")
-
-    def run_wired(self, steps: list[Json], M: Wiring, **settings: Any) -> Json:
-        M = self.given_wiring(M, settings["m"], settings["c"])
-        return _Fly(self, seed="0", M=M, **settings).live(steps)
-
-    def run_tuned(self, steps: list[Json], seed: str, **settings: Any) -> Json:
-        return _Fly(self, seed=seed, **settings).live(steps, "state", "neighbours")
 
 
 class Overconnectivity(NamedTuple):
@@ -399,11 +322,11 @@ def without(M: Wiring, kcs: Iterable[int], pns: set[int]) -> Wiring:
 
 
 class Generator:
-    def __init__(self, parts: Stepwise, state: str) -> None:
+    def __init__(self, parts: Stepwise, state: int) -> None:
         self._parts = parts
         self.state = parts.first_state(state)
 
-    def draw(self) -> int:
+    def next(self) -> int:
         z = self.state = (self.state + 0x9E3779B97F4A7C15) % 2**64
         for shift, factor in (30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB):
             z = (z ^ z >> shift) * factor % 2**64
@@ -412,165 +335,104 @@ class Generator:
     def sample(self, pool: Sequence[int], k: int) -> list[int]:
         chosen: dict[int, None] = {}
         while len(chosen) < min(k, len(pool)):
-            chosen[pool[self._parts.place(self.draw(), len(pool))]] = None
+            chosen[pool[self._parts.place(self.next(), len(pool))]] = None
         return list(chosen)
 
 
-class _Counter:
-    """The part of a fly that counts."""
+class StepwiseFly:
+    """The methods of fruitfly.Fly that a run calls, made of a Stepwise's parts."""
 
-    def __init__(
-        self,
-        parts: Stepwise,
-        window: int,
-        vocabulary: list[str] | None,
-        weights: list[float] | None,
-    ) -> None:
-        self.parts = parts
-        self.window = parts.held("window", window)
-        self.weights = parts.held("weight", weights) if weights else [1] * window
-        self.vocabulary = None
-        if vocabulary is not None:
-            self.vocabulary = dict.fromkeys(map(parts.spelling, vocabulary))
-        self.rows: dict[str, dict[str, float]] = {}
-        self.totals: dict[str, float] = {}  # by context, in the order of the PNs
+    def __init__(self, parts: Stepwise, m: int, n: int, c: int, window: int, **given: Any) -> None:
+        self.parts, self.c, self.window = parts, c, parts.held("window", window)
+        self.f, self.h, self.growth = given.get("f", ""), given.get("h", 0), given.get("growth", "")
+        self.weights = parts.held("weight", given.get("weights") or [1] * window)
+        vocabulary = given["vocabulary"]
+        self.vocabulary = None if vocabulary is None else set(map(parts.spelling, vocabulary))
+        self.counts: dict[str, dict[str, float]] = {}
+        self.pns: dict[str, float] = {}  # each context's total, in the order of the PNs
+        self.pns.update(dict.fromkeys(parts.born_contexts(given.get("contexts") or []), 0))
         self.recent: list[str | None] = []
-        self.changed: set[str] = set()
+        self.judged: list[list[list[int]]] = []  # each round's hashes
+        m = max(m, len(self.pns))
+        self.rng = Generator(parts, given.get("seed", 0))
+        self.M = parts.drawn_wiring(m, n, c, self.rng)
+        self.degree = tally(self.M, m)
 
-    def matrix(self, steps: list[Json]) -> Json:
-        for step in steps:
-            self.take(step)
-        counts = [[row.get(word, 0) for word in self.rows] for row in self.rows.values()]
-        return {"words": list(self.rows), "counts": [self.parts.held("count", c) for c in counts]}
+    def state(self) -> Json:
+        return {"generator": str(self.rng.state)}
 
-    def take(self, step: Json) -> None:
-        if self.parts.empties_window(step):
+    def rewire(self, M: Wiring) -> None:
+        self.M, self.degree = [list(M_j) for M_j in M], tally(M, len(self.degree))
+
+    def _begin(self, op: str, tokens: Sequence[str] = ()) -> None:
+        if self.parts.empties_window(op, list(tokens)):
             self.recent = []
-        if step["op"] == "read":
-            for place, token in enumerate(self.parts.tokens_read(step["tokens"])):
-                if self.parts.empties_window_at(place):
-                    self.recent = []
-                self._read(self.parts.spelling(token))
 
-    def need_pn(self, context: str) -> None:
-        self.totals.setdefault(context, 0)
+    def end_document(self) -> None:
+        self._begin("end-document")
 
-    def _read(self, word: str) -> None:
-        parts, rows, totals = self.parts, self.rows, self.totals
-        if self.vocabulary is not None and not parts.is_known(word, self.vocabulary):
-            if parts.unknown_tokens_keep_places():
+    def read(self, tokens: list[str]) -> None:
+        self._begin("read", tokens)
+        for word in map(self.parts.spelling, tokens):
+            if self.vocabulary is None or word in self.vocabulary:
+                self._count(word)
+                self.recent.append(word)
+            elif self.parts.unknown_tokens_keep_places():
                 self.recent.append(None)
-            return
-        rows.setdefault(word, {})
-        self.need_pn(word)
+
+    def _count(self, word: str) -> None:
+        parts, counts = self.parts, self.counts
+        counts.setdefault(word, {})
+        self._need_pn(word)
         for distance in range(1, min(self.window, len(self.recent)) + 1):
             context = self.recent[-distance]
             if context is not None and parts.meet(word, context):
                 weight = parts.weight_at(distance, self.weights)
                 for a, b in (word, context), (context, word):
-                    rows[a][b] = rows[a].get(b, 0) + weight
-                    totals[b] += weight
-                    self.changed.add(a)
-        self.recent.append(word)
+                    counts[a][b] = parts.held("count", counts[a].get(b, 0) + weight)
+                    self.pns[b] += weight
 
+    def _need_pn(self, context: str) -> None:
+        if context not in self.pns:
+            if self.parts.must_expand(len(self.pns), len(self.degree)):
+                self.parts.grow(self.M, self.degree, self.c, self.rng, self.growth)
+            self.pns[context] = 0
 
-class _Fly(_Counter):
-    def __init__(self, parts: Stepwise, **given: Any) -> None:
-        super().__init__(parts, given["window"], given["vocabulary"], given.get("weights"))
-        self.f, self.c, self.h = given["f"], given["c"], given["h"]
-        self.growth = given.get("growth", "richest")
-        self.totals = dict.fromkeys(parts.born_contexts(given.get("contexts") or []), 0)
-        m = max(given["m"], len(self.totals))
-        born = given if "M" in given else parts.connect(given["seed"], m, given["n"], self.c)
-        self.M: Wiring = born["M"]
-        self.degree = tally(self.M, m)
-        self.rng = Generator(parts, "0")
-        self.rng.state = int(born.get("state", 0))
-        self.changes: list[Change] = []
-        self.cache: dict[str, tuple[list[int], int]] = {}  # with how many changes it has seen
-        self.neighbours: dict[tuple[str, int], tuple[Json, int]] = {}  # likewise, by word and topn
-        self.judged: list[list[list[int]]] = []  # each round's hashes
-        self.outputs: Json = {"rounds": [], "hashes": [], "neighbours": []}
-
-    def live(self, steps: list[Json], *further_keys: str) -> Json:
-        for step in steps:
-            self.changed, m = set(), len(self.degree)
-            self.take(step)
-            self._answer(step)
-            if step["op"] in ("read", "observe", "adapt"):
-                self.changes.append(Change(step, self.changed, grew=len(self.degree) > m))
-        reply = {"words": list(self.rows), "contexts": list(self.totals), **self.outputs}
-        reply.update(M=self.M, state=str(self.rng.state))
-        keys = ["words", "contexts", "rounds", "hashes", "M", *further_keys]
-        return {key: reply[key] for key in keys}
-
-    def need_pn(self, context: str) -> None:
-        if context not in self.totals:
-            if self.parts.must_expand(len(self.totals), len(self.degree)):
-                self.parts.add_pn(self.M, self.degree, self.c, self.rng, self.growth)
-            self.totals[context] = 0
-
-    def _answer(self, step: Json) -> None:
-        parts, op = self.parts, step["op"]
-        if op == "observe":
-            self._observe(parts.spelling(step["word"]), step["contexts"])
-        elif op == "adapt":
-            self._adapt(Fraction(*step["t"]), parts.judged(step["words"], list(self.rows)))
-        elif op == "hash":
-            self.outputs["hashes"].append(parts.hash_all(step["words"], self._hash))
-        elif op == "hash-counts":
-            self.outputs["hashes"].append([self._hash_row(dict(step["contexts"]))])
-        elif op == "nearest":
-            self.outputs["neighbours"].append(
-                self._nearest(step["word"], step["topn"])["neighbours"]
-            )
-
-    def _nearest(self, word: str, topn: int) -> Json:
-        if (word, topn) in self.neighbours:
-            found, seen = self.neighbours[word, topn]
-            if self.parts.are_neighbours_fresh(self.changes[seen:]):
-                return found
-        others = self.parts.candidates(word, list(self.rows))
-        hashes = [(other, self._hash(other)) for other in others]
-        found = self.parts.nearest(self._hash(word), hashes, topn)
-        self.neighbours[word, topn] = found, len(self.changes)
-        return found
-
-    def _observe(self, word: str, contexts: list[tuple[str, float]]) -> None:
-        row = self.rows.setdefault(word, {})
-        for typed, count in contexts:
+    def observe(self, word: str, contexts: dict[str, float]) -> None:
+        self._begin("observe")
+        row = self.counts.setdefault(self.parts.spelling(word), {})
+        for typed, count in contexts.items():
             if count > 0:
                 context = self.parts.spelling(typed)
-                self.need_pn(context)
+                self._need_pn(context)
                 row[context] = self.parts.observed(row.get(context, 0), count)
-                self.totals[context] += count
-                self.changed.add(word)
+                self.pns[context] += count
 
-    def _hash(self, word: str) -> list[int]:
-        word = self.parts.spelling(word)
-        if word in self.cache:
-            winners, seen = self.cache[word]
-            if self.parts.is_fresh(word, self.changes[seen:], self.f):
-                return winners
-        winners = self._hash_row(self.rows.get(word, {}))
-        self.cache[word] = winners, len(self.changes)
-        return winners
-
-    def _hash_row(self, row: dict[str, float]) -> list[int]:
-        unused: list[float] = [0] * (len(self.degree) - len(self.totals))
-        counts = [row.get(context, 0) for context in self.totals] + unused
-        x = self.parts.flatten(self.f, counts, [*self.totals.values(), *unused])["x"]
+    def hash_counts(self, row: dict[str, float]) -> list[int]:
+        unused: list[float] = [0] * (len(self.degree) - len(self.pns))
+        counts = [row.get(context, 0) for context in self.pns] + unused
+        x = self.parts.flatten(self.f, counts, [*self.pns.values(), *unused])["x"]
         y = self.parts.project(x, self.M)["y"]
         winners: list[int] = self.parts.winner_takes_all(y, self.h)["winners"]
         return winners
 
-    def _adapt(self, t: Fraction, words: list[str]) -> None:
+    def hash(self, word: str) -> list[int]:
+        return self.hash_counts(self.counts.get(self.parts.spelling(word), {}))
+
+    def hashes(self, words: list[str]) -> dict[str, list[int]]:
+        return {word: self.hash(word) for word in words}
+
+    def most_similar(self, word: str, topn: int) -> Any:
+        others = self.parts.candidates(word, list(self.counts))
+        hashes = [(other, self.hash(other)) for other in others]
+        return self.parts.nearest(self.hash(word), hashes, topn)["neighbours"]
+
+    def adapt(self, t: Fraction, words: list[str] | None) -> SimpleNamespace:
         parts, before = self.parts, self.M
-        self.judged.append([self._hash(word) for word in words])
+        self.judged.append([self.hash(word) for word in parts.judged(words, list(self.counts))])
         V = parts.divergence(parts.hashes_judged(self.judged), len(before), self.h)["V"]
         C = parts.eq1(V)["C"]
-        if not parts.skips_round(C, self.outputs["rounds"]):
-            self.M = parts.disconnect(before, len(self.degree), C, t)["M"]
+        self.M = parts.disconnect(before, len(self.degree), C, t)["M"]
         self.degree = parts.degrees_after_feedback(self.M, self.degree)
         deletions = [[j, i] for j in C for i in before[j] if i not in self.M[j]]
-        self.outputs["rounds"].append({"C": C, "deletions": deletions})
+        return SimpleNamespace(C=C, deletions=deletions)

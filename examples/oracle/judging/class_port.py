@@ -2,22 +2,27 @@
 
 from __future__ import annotations
 
+import inspect
 import json
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from fractions import Fraction
 from types import SimpleNamespace
 from typing import Any, cast
 
-from fruitfly import Feedback, Fly
+from fruitfly import Feedback, Fly, project
 
-from ..diagnosis.clues import only_ties_differ
 from ..reference import Json, born, live
 from .in_process import NotAHash, as_hash, as_list, brief
-from .replay import activations
+from .outcomes import share
+from .replay import flattened
+
+
+class Lacking(AttributeError):
+    """The class does not have a keyword or a method that a run needs."""
 
 
 def outputs(fly: Fly, request: Json) -> Json:
-    """The results of a run's steps. A class is judged by these, and not by what it stores."""
+    """The results of a run's steps."""
     reply: Json = _copy({"neighbours": [], **live(fly, _copy(request["steps"]))})
     return reply
 
@@ -26,9 +31,19 @@ def their_fly(fly_class: Callable[..., Any], request: Json) -> Fly:
     """A newborn fly of the class, which answers in plain lists."""
 
     def make(**settings: Any) -> Any:
+        _check_keywords(fly_class, settings)
         return _Plain(fly_class(**{**settings, "h": _as_typed(settings["h"])}), settings["n"])
 
     return born(_copy({**request, "steps": []}), make)
+
+
+def _check_keywords(fly_class: Callable[..., Any], settings: Json) -> None:
+    try:
+        inspect.signature(fly_class).bind_partial(**settings)
+    except TypeError as error:
+        raise Lacking(error) from None
+    except ValueError:  # a compiled class may have no signature
+        pass
 
 
 def tolerant_fly(fly_class: Callable[..., Any], request: Json) -> Fly:
@@ -54,6 +69,8 @@ class _Plain:
         self._fly, self._n = fly, n
 
     def __getattr__(self, name: str) -> Any:
+        if not hasattr(self._fly, name):
+            raise Lacking(f"it has no {name}")
         method = getattr(self._fly, name)
         if name == "most_similar":  # here, so that a class without it is seen to lack it
             return lambda *arguments: list(map(as_list, method(*arguments)))
@@ -89,7 +106,7 @@ class _Follower(Fly):
         return {word: _adopted(*self.trace(word)[2:], theirs[word]) for word in theirs}
 
     def hash_counts(self, contexts: Mapping[str, float]) -> list[int]:
-        y, right = activations(self, contexts), super().hash_counts(contexts)
+        y, right = project(flattened(self, contexts), self.M), super().hash_counts(contexts)
         return _adopted(y, right, self.guide.hash_counts(contexts))
 
     def read(self, tokens: Iterable[str]) -> None:
@@ -112,7 +129,7 @@ class _Follower(Fly):
 
 
 def _adopted(y: list[float], right: list[int], theirs: list[int]) -> list[int]:
-    return theirs if theirs != right and only_ties_differ(y, right, theirs) else right
+    return theirs if share(right, theirs, y) == 1 else right
 
 
 def as_calls(class_name: str, request: Json) -> Iterator[str]:
@@ -120,7 +137,7 @@ def as_calls(class_name: str, request: Json) -> Iterator[str]:
     settings = {key: request[key] for key in request if key not in ("stage", "steps", "M")}
     settings.update(h=_as_typed(Fraction(*request["h"])), seed=int(request.get("seed", 0)))
     arguments = ", ".join(f"{key}={brief(value, 120)}" for key, value in settings.items())
-    wiring = f"; fly.rewire({brief(request['M'], 200)})" if "M" in request else ""
+    wiring = f"; fly.rewire({brief(request['M'], 120)})" if "M" in request else ""
     yield f"fly = {class_name}({arguments}){wiring}"
     methods = {"hash": "hashes", "nearest": "most_similar"}
     for step in request["steps"]:
@@ -130,4 +147,4 @@ def as_calls(class_name: str, request: Json) -> Iterator[str]:
         if "t" in values:
             values["t"] = _as_typed(Fraction(*values["t"]))
         method = methods.get(step["op"], step["op"].replace("-", "_"))
-        yield f"fly.{method}({', '.join(brief(value, 200) for value in values.values())})"
+        yield f"fly.{method}({', '.join(brief(value, 120) for value in values.values())})"

@@ -11,11 +11,9 @@ import json
 from pathlib import Path
 from typing import Any
 
-from fruitfly import Fly
-
 from ..reference import OUTPUTS, Json, Reference, live
 from .outcomes import Outcome, difference
-from .replay import flies, reply_of, results_of
+from .replay import fly_after, reply_of, results_of
 
 FILE = Path(__file__).with_name("lives.json")
 
@@ -53,27 +51,20 @@ def judge_life(request: Json, digests: Json, got: Json) -> Outcome:
     for place, step in enumerate(request["steps"]):
         if digest(results[place]) == digests["steps"][place]:
             continue
-        *_, fly = flies(request, results[:place])
+        fly = fly_after(request, results[:place])
         [right] = json.loads(json.dumps(live(fly, [step])[OUTPUTS[step["op"]]]))
         if difference(right, results[place]):
             so_far = {**request, "steps": request["steps"][: place + 1]}
             reply = reply_of(request, [*results[:place], right])
-            theirs = reply_of(request, results[: place + 1])
-            for key in [key for key in _names(fly) if key in digests["ending"]]:
-                reply[key] = names = _names(fly)[key]
-                theirs[key] = got[key][: len(names)] if isinstance(got.get(key), list) else None
-            return _outcome(so_far, reply, theirs)
+            return _outcome(so_far, reply, reply_of(request, results[: place + 1]))
 
     reply = reply_of(request, results)
     if any(digest(got.get(key)) != right for key, right in digests["ending"].items()):
-        *_, fly = flies(request, results)
-        ending = {**_names(fly), "M": fly.M, "state": fly.state()["generator"]}
+        fly = fly_after(request, results)
+        ending: Json = {"words": list(fly.counts), "contexts": list(fly.pns), "M": fly.M}
+        ending["state"] = fly.state()["generator"]
         reply |= {key: ending[key] for key in digests["ending"]}
     return _outcome(request, reply, got)
-
-
-def _names(fly: Fly) -> Json:
-    return {"words": list(fly.counts), "contexts": list(fly.pns)}
 
 
 def _outcome(request: Json, reply: Json, got: Json) -> Outcome:

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import argparse
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from fruitfly import SplitMix64
 
 from ...common.console import Progress, note
-from ..cases.catalogue import answered, large_cases, named, stored_cases
+from ..cases.catalogue import large_cases, named, stored_cases
+from ..cases.held import Held
 from ..cases.lives import REHEARSAL, life_request
-from ..cases.random_requests import Draw, full_size, shrink
+from ..cases.random_requests import Draw, full_size
 from ..reference import ALL_STAGES, RUNS, STAGES, Json
 from .digests import judge_life, recorded
 from .outcomes import Outcome, Tally
@@ -28,15 +29,15 @@ _USUAL_LIFE, _LONGEST_LIFE = 30, 1000
 class Examination:
     """One port's check. `own` is a case from --corpus or --replay, which gets a row of its own."""
 
-    def __init__(self, args: argparse.Namespace, own: Json | None) -> None:
-        self._args, self._own = args, own
+    def __init__(self, args: argparse.Namespace, own: Json | None, held: Held) -> None:
+        self._args, self._own, self.held = args, own, held
         self.tallies = {stage: Tally() for stage in args.stages}
         if own:
             self.tallies[own["name"]] = Tally()
         self.error: str | None = None  # why the port could not go on, or ended badly
         self.unanswered: Json | None = None  # the case at which it could not
         self.stopped_in: str | None = None  # and that case's row
-        self.skipped_lives: list[str] = []  # the stages whose life --skip-lives left out
+        self.skipped_lives: list[str] = []  # the stages whose life was left out
         self.longest_wait = 0.0  # the most seconds that were allowed for a reply
 
     def conduct(self, port: Port) -> None:
@@ -64,43 +65,45 @@ class Examination:
     def _stage(self, stage: str, randoms: int) -> None:
         tally = self.tallies[stage]
         if self._args.overlap and stage in MEASURED:
-            for request in overlap_requests(stage):
-                self._score(tally, self._ask(answered(named("ordinary text", request)), _LARGE))
+            self._put(tally, [named("ordinary text", r) for r in overlap_requests(stage)], _LARGE)
             tally.finished = True
             return
-        for case in stored_cases(stage):
-            self._score(tally, self._ask(case))
+        self._put(tally, stored_cases(stage), 1)
         if tally.verdict() == "UNSUPPORTED":
             return
         # Large cases take seconds, and would tell nothing about a port that fails small ones.
         complete = not any(other.verdict() == "FAIL" for other in self.tallies.values())
-        for case in large_cases(stage) if complete else []:
-            self._score(tally, self._ask(answered(case), _LARGE))
-        for outcome in self._random(stage, randoms):
-            self._score(tally, outcome)
-        if self._args.full and (request_of_paper := full_size(stage)):
-            self._score(
-                tally, self._ask(answered(named("the paper's size", request_of_paper)), _FULL)
-            )
+        if complete:
+            self._put(tally, large_cases(stage), _LARGE, large=True)
+        self._put(tally, self._random(stage, randoms, tally), _LARGE)
+        if self._args.full and (request := full_size(stage)):
+            self._put(tally, [named("the paper's size", request)], _FULL, large=True)
         if stage in RUNS and self._args.skip_lives:
             self.skipped_lives.append(stage)
         elif stage in RUNS and complete and not tally.failures:
             self._life(stage, tally)
         tally.finished = complete
 
+    def _put(self, tally: Tally, cases: Iterable[Json], patience: int, large: bool = False) -> None:
+        for case in self.held.on_each(cases, large):
+            self._score(tally, self._ask(case, patience))
+
     def _life(self, stage: str, tally: Tally) -> None:
         """The rehearsal times the port. It also holds the port to fruitfly.py as it is now."""
-        rehearsal = answered(named("rehearsal", life_request(stage, REHEARSAL)))
-        start = time.monotonic()
-        outcome = self._ask(rehearsal, _LARGE)
-        seconds = time.monotonic() - start
-        self._score(tally, outcome)
+        seconds = 0.0
+        for rehearsal in self.held.on_each([named("rehearsal", life_request(stage, REHEARSAL))]):
+            start = time.monotonic()
+            outcome = self._ask(rehearsal, _LARGE)
+            seconds = time.monotonic() - start
+            self._score(tally, outcome)
         if tally.failures:
+            return
+        if self.held.on(request := life_request(stage)) != request:  # it has no recorded reply
+            self.skipped_lives.append(stage)
             return
         if (expected := seconds * _USUAL_LIFE) > 20:
             note(f"the life in {stage} may take {expected:.0f} s or more; --skip-lives skips it")
 
-        request = life_request(stage)
         patience = _LARGE + seconds * _LONGEST_LIFE / self._args.timeout
         got = self._reply({"name": "life", "request": request}, patience)
         outcome = judge_life(request, recorded(stage), got)
@@ -109,26 +112,19 @@ class Examination:
         else:
             tally.passed += 1
 
-    def _random(self, stage: str, how_many: int) -> Iterator[Outcome]:
+    def _random(self, stage: str, how_many: int, tally: Tally) -> Iterator[Json]:
+        """They end with the first that fails."""
         seed = self._args.seed or 0
         rng = SplitMix64((seed * len(STAGES) + ALL_STAGES.index(stage)) % 2**64)
-        progress = Progress(stage, how_many)
-
-        def fails(request: Json) -> bool:
-            return bool(self._ask(answered(named("random", request))).wrong)
-
+        progress, failures = Progress(stage, how_many), len(tally.failures)
         for number in range(how_many):
-            draw = Draw(rng.next)
-            outcome = self._ask(answered(named("random", draw.request(stage))), _LARGE)
-            yield outcome
-            if outcome.wrong:
-                small = shrink(stage, draw.choices, fails)
-                yield self._ask(answered(named(f"random, seed {seed}, shrunk", small)))
+            yield named(f"random, seed {seed}", Draw(rng.next).request(stage))
+            if len(tally.failures) > failures:
                 break
             progress.update(number)
         progress.close()
 
-    def _ask(self, case: Json, patience: int = 1) -> Outcome:
+    def _ask(self, case: Json, patience: int) -> Outcome:
         return Outcome(case, self._reply(case, patience))
 
     def _reply(self, case: Json, patience: float) -> Json:

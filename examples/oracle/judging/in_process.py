@@ -7,11 +7,6 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-ANY_TIES = (
-    "The reference gives a tie to the lower KC, and argpartition and topk give it to any. Sort"
-    ' stably to match it, or pass ties="any" to accept any KCs that are tied at the cut.'
-)
-
 
 class Mismatch(AssertionError):
     """A port's answer is not the reference's. `inputs` holds in full what the message shows."""
@@ -65,13 +60,6 @@ def as_hash(winners: Any, n: int) -> list[int]:
     return kcs
 
 
-def crash(error: Exception) -> str:
-    """What to say of a port that gave no usable answer."""
-    if isinstance(error, NotAHash):
-        return f"gave an answer of the wrong form: {error}."
-    return f"raised {type(error).__name__}: {error}"
-
-
-def brief(value: Any, room: int = 400) -> str:
+def brief(value: Any, room: int = 200) -> str:
     text = repr(value)
     return text if len(text) <= room else f"{text[: room // 2]} ... ({len(text):,} characters)"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -35,9 +36,29 @@ def difference(expected: Any, got: Any, path: str = "reply") -> str | None:
     return None if same else f"{path} is {short(got)}, not {short(expected)}"
 
 
-def short(value: Any) -> str:
-    text = json.dumps(value)
-    return text if len(text) <= 1500 else f"{text[:300]}... ({len(text):,} characters)"
+def winners_in(value: Any) -> set[float]:
+    """The KCs in what a port gave as a hash, whatever it gave."""
+    return {j for j in value if type(j) in (int, float)} if isinstance(value, list) else set()
+
+
+def share(right: list[int], theirs: list[Any], y: Sequence[float] = ()) -> float:
+    """The winners in both hashes, over the size of the larger. With y, tied KCs count as one."""
+    shared = len(winners_in(theirs).intersection(right))
+    if y and right:
+        cut = min(y[j] for j in right)
+        tied = min(sum(y[j] == cut for j in winners) for winners in (right, theirs))
+        shared = tied + sum(y[j] > cut for j in theirs)
+    return shared / max(len(right), len(theirs)) if right or theirs else 1.0
+
+
+def short(value: Any, room: int = 300) -> str:
+    text = json.dumps(value, default=repr)
+    return text if len(text) <= room else f"{text[: room // 2]}... ({len(text):,} characters)"
+
+
+def quoted(word: str) -> str:
+    text = json.dumps(word, ensure_ascii=not word.isprintable())
+    return text if len(text) <= 80 else f"{text[:40]}... ({len(word):,} characters)"
 
 
 class Outcome(NamedTuple):
@@ -47,6 +68,16 @@ class Outcome(NamedTuple):
     @property
     def wrong(self) -> str | None:
         return difference(self.case["reply"], self.got)
+
+    @property
+    def crash(self) -> Exception | None:
+        """What a Python function or class raised in place of a reply."""
+        error = self.got.get("crash")
+        return error if isinstance(error, Exception) else None
+
+    @property
+    def size(self) -> int:
+        return len(json.dumps([self.case["request"], self.case["reply"]]))
 
 
 @dataclass
@@ -62,6 +93,8 @@ class Tally:
     def verdict(self) -> str:
         if self.failures and all(failure.got.get("unsupported") for failure in self.failures):
             return "UNSUPPORTED"
+        if self.finished and not self.passed and not self.failures:
+            return "left out"
         if self.failures or not self.finished:
             return "FAIL" if self.failures else "not finished" if self.passed else "not run"
         return "close" if self.overlaps else "ok"

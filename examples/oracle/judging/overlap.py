@@ -11,14 +11,14 @@ from typing import Any
 
 from fruitfly import TUNED, Fly, SplitMix64, connect
 
-from ..cases.notation import WTA, adapt, hash_of, life, numbered, read, zipf
-from ..diagnosis.suspects import winners_in
+from ..cases.made_up_text import made_up_text, made_up_words
+from ..cases.notation import WTA, adapt, hash_of, in_stage, life, read
 from ..reference import RUNS, UNIT, Json, Reference
-from .outcomes import Outcome, difference
+from .outcomes import Outcome, difference, share
 
 EXACT = "count eq2 generator connect expand expand-random".split()  # they need only integers
 MEASURED = ["flatten", "surprise", "project", WTA, *RUNS]  # they lead to a hash
-_WORDS = numbered(400)
+_WORDS = made_up_words(400)
 _SAMPLE = _WORDS[:5] + _WORDS[5::10]
 _N, _C, _H = 2000, 20, [8, 100]
 _reference = Reference().answer
@@ -26,7 +26,7 @@ _reference = Reference().answer
 
 @cache
 def _tokens() -> list[str]:
-    return _WORDS + zipf(_WORDS, 30000)
+    return _WORDS + made_up_text(_WORDS, 30000)
 
 
 @cache
@@ -43,12 +43,10 @@ def overlap_requests(stage: str) -> Iterator[Json]:
 def _run(stage: str, f: str) -> Json:
     # Nothing grows after the feedback, where one other deletion would change every later draw.
     steps = read(_tokens()), hash_of(_SAMPLE), adapt(2, _SAMPLE), hash_of(_SAMPLE)
-    request = {"stage": stage, **life(*steps, f=f, m=50, n=_N, c=_C, h=_H, window=5)}
-    if stage == "run-wired":
-        del request["seed"]
-        request.update(m=len(_WORDS), M=_wiring())
+    m = len(_WORDS) if stage == "run-wired" else 50
+    request = in_stage(stage, life(*steps, f=f, m=m, n=_N, c=_C, h=_H, window=5))
     if stage == "run-tuned":
-        request.update(growth="random", contexts=None, weights=list(TUNED["weights"][:5]))
+        request.update(growth="random", weights=list(TUNED["weights"][:5]))
     return request
 
 
@@ -78,7 +76,7 @@ def overlaps(outcome: Outcome) -> list[float]:
     names = {key: right[key] for key in ("words", "contexts") if key in right}
     if len(ours) != len(theirs) or difference(names, got):
         return [0.0]
-    return [_share(a, b) for a, b in zip(ours, theirs)]
+    return [share(a, b) if isinstance(b, list) else 0.0 for a, b in zip(ours, theirs)]
 
 
 def _hashes(stage: str, reply: Json) -> list[Any]:
@@ -90,10 +88,3 @@ def _hashes(stage: str, reply: Json) -> list[Any]:
     if stage != WTA:
         reply = _reference({"stage": WTA, "y": reply["y"], "h": _H})
     return [reply["winners"]]
-
-
-def _share(right: list[int], theirs: Any) -> float:
-    if not isinstance(theirs, list):
-        return 0.0
-    longer = max(len(right), len(theirs))
-    return len(winners_in(theirs).intersection(right)) / longer if longer else 1.0

@@ -2,43 +2,51 @@
 
 from __future__ import annotations
 
-import json
 import statistics
 from pathlib import Path
 
 from ..broken import MISTAKES
-from ..diagnosis.cutting import Cut, sizes_text
+from ..cases.held import limits_text
+from ..cases.intermediate import intermediate
 from ..diagnosis.inquiry import Findings
-from ..diagnosis.suspects import parting, size
-from ..reference import ALL_STAGES, RUNS, Json, level
+from ..diagnosis.measures import clearest, results_at
+from ..diagnosis.shrinking import Shrunk, sizes_text
+from ..reference import ALL_STAGES, Json, level
 from .examination import Examination
 from .outcomes import Outcome, Tally, short
+from .replay import parting, parting_text
+
+_SMALL = 600  # characters of a request and its reply, up to which the values on the way are shown
 
 
 def first_failure(exam: Examination) -> tuple[str, Outcome] | None:
-    """The first row that fails, and its smallest failing case. No reply counts as `{}`."""
+    """The first row that fails, and its clearest failing case. No reply counts as `{}`."""
     for row, tally in exam.tallies.items():
         if tally.failures:
-            return row, min(tally.failures, key=size)
+            return row, clearest(tally.failures)
     if exam.stopped_in and exam.unanswered:
         return exam.stopped_in, Outcome(exam.unanswered, {})
     return None
 
 
-def result_of(exam: Examination, overlap: float | None, findings: Findings | None = None) -> Json:
-    first = first_failure(exam)
-    verdict = "FAIL" if first or exam.error else "CLOSE" if overlap else "PASS"
+def result_of(
+    exam: Examination, first: tuple[str, Outcome] | None, findings: Findings, overlap: float | None
+) -> Json:
+    passed = sum(tally.passed for tally in exam.tallies.values())
+    verdict = "FAIL" if first or exam.error or not passed else "CLOSE" if overlap else "PASS"
     error = None
     if exam.error:
         case = exam.unanswered and exam.unanswered["name"]
         error = {"message": exam.error, "stage": exam.stopped_in, "case": case}
     return {
         "verdict": verdict,
-        "passed": sum(tally.passed for tally in exam.tallies.values()),
+        "passed": passed,
         "overlap": overlap,
+        "settings": exam.held.settings,
+        "left_out": dict(exam.held.left_out),
         "skipped_lives": exam.skipped_lives,
         "stages": [_row(exam, row, tally) for row, tally in exam.tallies.items()],
-        "failure": first and _failure(exam, *first, findings or Findings(None, [], None)),
+        "failure": first and _failure(exam, *first, findings),
         "error": error,
     }
 
@@ -58,36 +66,31 @@ def _row(exam: Examination, row: str, tally: Tally) -> Json:
         "verdict": "FAIL" if stopped else tally.verdict(),
         "failing": list(dict.fromkeys(outcome.case["name"] for outcome in tally.failures)),
         "overlap": overlap,
-        "parting": _parting(tally.failures[0]) if row == "corpus" and tally.failures else None,
+        "parting": parting(tally.failures[0]) if row == "corpus" and tally.failures else None,
     }
 
 
 def _failure(exam: Examination, row: str, failure: Outcome, findings: Findings) -> Json:
     case, got = failure
     has_reply = bool(exam.tallies[row].failures) and not got.get("unsupported")
-    cause, measured, cut = findings
+    cause, measured, shrunk = findings
     return {
         "stage": row,
         "case": case["name"],
         "unsupported": bool(got.get("unsupported")),
         "difference": failure.wrong if has_reply else None,
-        "parting": _parting(failure) if has_reply else None,
+        "parting": parting(failure) if has_reply else None,
         "causes": [_cause(cause)] if cause else [],
         "measured": measured,
-        "smallest": cut and _smallest(cut),
+        "smallest": shrunk and _smallest(shrunk),
         "saved": None,
     }
 
 
-def _smallest(cut: Cut) -> Json:
-    return {"difference": cut.smallest.wrong, "sizes": cut.sizes, "finished": cut.finished}
-
-
-def _parting(outcome: Outcome) -> Json | None:
-    case, got = outcome
-    if case["request"]["stage"] not in RUNS or got.get("unsupported"):
-        return None
-    return parting(case["request"], case["reply"], got)
+def _smallest(shrunk: Shrunk) -> Json:
+    smallest, sizes, finished = shrunk
+    found = {"difference": smallest.wrong, "parting": parting(smallest)}
+    return {**found, "sizes": sizes, "finished": finished}
 
 
 def _cause(name: str) -> Json:
@@ -101,23 +104,23 @@ def print_result(result: Json, failure: Outcome | None) -> None:
         print(f"{line}  {row['verdict']}{_overlap_text(row['overlap'])}")
     if failure:
         _print_failure(result, failure)
-        last = result["stages"][-1]
-        if last["parting"] and last["stage"] != result["failure"]["stage"]:
-            print(f"\nOn the corpus too, they first differ in {_parting_text(last['parting'])}.")
+        if where := result["stages"][-1]["parting"]:
+            print(f"\nIn your text, after {where['tokens']:,} tokens: {parting_text(where)}.")
     if error := result["error"]:
-        place = f"In {error['stage']}, at the case {error['case']}: " if error["case"] else ""
+        place = f"In {error['stage']}: " if error["case"] else ""
         print(f"\n{place}{error['message']}")
     if failure and (path := result["failure"]["saved"]):
         print(f"\nThe request is saved whole, for --replay or --answer, in {path}")
 
+    limits = limits_text(result["settings"], result["left_out"], result["skipped_lives"])
     if result["verdict"] == "PASS":
-        cases, stages = _count(result["passed"], "case"), _count(len(result["stages"]), "stage")
-        skipped = ", but the lives were skipped" if result["skipped_lives"] else ""
-        print(f"\nPASS: {cases} in {stages}{skipped}")
+        stages = sum(row["passed"] > 0 for row in result["stages"])
+        print(f"\nPASS: {_count(result['passed'], 'case')} in {_count(stages, 'stage')}{limits}")
     elif result["verdict"] == "CLOSE":
-        print(f"\nCLOSE: every hash overlaps the reference's by at least {result['overlap']}")
+        least = result["overlap"]
+        print(f"\nCLOSE: every hash overlaps the reference's by at least {least}{limits}")
     else:
-        print("\nFAIL")
+        print(f"\nFAIL{limits if result['left_out'] else ''}")
 
 
 def _count(number: int, noun: str) -> str:
@@ -134,55 +137,40 @@ def _overlap_text(overlap: Json | None) -> str:
 
 
 def _print_failure(result: Json, failure: Outcome) -> None:
-    about, (case, got) = result["failure"], failure
-    stage = case["request"]["stage"]
-    print(f"\nThe first stage that differs is {about['stage']}.")
+    """`failure` is the smallest that was found."""
+    about, request = result["failure"], failure.case["request"]
+    stage = request["stage"]
     if about["unsupported"]:
-        print(f"The port does not support {stage}. Leave it out with --level or --stages.")
+        print(f"\nThe port does not support {stage}. Leave it out with --level or --stages.")
         return
     if not about["difference"]:
-        print(f"The port gave no usable reply to the request {short(case['request'])}")
+        print(f"\nThe port gave no usable reply to the request {short(request)}")
         if about["case"] == "life":
             print("This case is as large as real use, and --skip-lives leaves it out.")
-        if "catches" in case:
-            print(f"This case is there to catch: {case['catches']}{_cite(case)}.")
         return
-    print(f"Smallest failing case ({about['case']}): {about['difference']}")
-    if about["parting"]:
-        print(f"They first differ in {_parting_text(about['parting'])}.")
-    for clue in about["measured"]:
-        print(f"  - {clue}")
-    if smallest := about["smallest"]:
-        if smallest["sizes"]:
-            print(sizes_text(smallest["sizes"]))
-        in_time = "" if smallest["finished"] else " in the time"
-        print(f"In the smallest failing request that was found{in_time}, {smallest['difference']}.")
-    print(f"  request    {short(case['request'])}")
-    print(f"  reference  {short(case['reply'])}")
-    print(f"  port       {short(got)}")
-    if case.get("intermediate"):
-        print(f"  on the way {short(case['intermediate'])}")
+    where = parting(failure)
+    what = f", in {parting_text(where)}" if where else f": {failure.wrong}"
+    print(f"\nThe first stage that differs is {stage}{what}.")
     for cause in about["causes"]:
-        print(f"Probable cause: {cause['what']}{_cite(cause)}.")
-    if not about["causes"] and not result["overlap"] and about["stage"] in ALL_STAGES:
-        print("No known mistake fits all that the port answered, or several do, or time ran out.")
-        first, *later = [row for row in result["stages"] if row["failing"]]
-        print(f"The failing cases of this stage: {', '.join(first['failing'])}.")
-        print("A case is named after what it was made to catch, which need not be the cause here.")
-        if later:
-            print(f"Later stages fail too. To look at this one alone: --stages {stage}")
+        reading = f" (reading {cause['reading']})" if cause["reading"] else ""
+        print(f"Probable cause: {cause['what']}{reading}.")
+    for sentence in about["measured"]:
+        print(sentence)
+    if smallest := about["smallest"]:
+        in_time = "" if smallest["finished"] else " in the time"
+        print(
+            f"This is the smallest failing request found{in_time}.", *sizes_text(smallest["sizes"])
+        )
+    _print_case(failure, where)
     print(f"See '{stage}' in {Path(__file__).parents[1] / 'specification.md'}")
 
 
-def _parting_text(where: Json) -> str:
-    step = f"step {where['step']:,} ({where['op']}, after {where['tokens']:,} tokens)"
-    word = "" if where["word"] is None else f", at the word {_quoted(where['word'])}"
-    return f"{step}{word}: {where['what']}"
-
-
-def _quoted(word: str) -> str:
-    return json.dumps(word, ensure_ascii=not word.isprintable())
-
-
-def _cite(about: Json) -> str:
-    return f" (reading {about['reading']})" if about["reading"] else ""
+def _print_case(failure: Outcome, where: Json | None) -> None:
+    request, right, theirs = failure.case["request"], failure.case["reply"], failure.got
+    if where:
+        right, theirs = results_at(failure, where["step"])
+    print(f"  request    {short(request, 600)}")
+    print(f"  reference  {short(right)}")
+    print(f"  port       {short(theirs)}")
+    if failure.size < _SMALL and (values := intermediate(request)):
+        print(f"  on the way {short(values)}")

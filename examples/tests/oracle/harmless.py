@@ -1,6 +1,6 @@
 """Ports that compute in another way and are still right. The tests show that each passes.
 
-Like the broken ports, each is the port of stepwise.py with a part replaced.
+Like the broken ports, each is the port Hasty with a part replaced.
 """
 
 from __future__ import annotations
@@ -11,14 +11,14 @@ from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 from examples.oracle.broken import plain_sum, signed, unsigned
-from examples.oracle.diagnosis.stepwise import Change
+from examples.tests.oracle.shortcuts import Change
 from fruitfly import Wiring
 
 
 class Variation(NamedTuple):
     level: int  # the highest that it passes
     what: str
-    replacements: dict[str, Callable[..., Any]]  # the arguments of Stepwise
+    replacements: dict[str, Callable[..., Any]]  # the arguments of Hasty
 
 
 def _right(level: int, what: str, **parts: Callable[..., Any]) -> Variation:

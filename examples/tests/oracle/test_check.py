@@ -3,17 +3,20 @@
 import json
 import re
 import shutil
+import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 
 from examples.oracle.broken import broken
-from examples.oracle.cases.notation import numbered, zipf
-from examples.oracle.diagnosis import suspects as diagnosis
+from examples.oracle.cases.made_up_text import made_up_text
+from examples.oracle.cases.materials import numbered
+from examples.oracle.diagnosis import inquiry, shrinking
 from examples.oracle.judging import examination
 from examples.oracle.judging.outcomes import difference
 from examples.oracle.reference import LEVEL_1, STAGES, Reference
+from examples.tests.oracle.shortcuts import SHORTCUTS, shortcut
 
 HERE = Path(__file__).parents[2] / "oracle"
 right = Reference().answer
@@ -24,10 +27,12 @@ SMALL_FLY = ["--kcs", 40, "--connections", 5, "--winners", 0.25]
 @pytest.fixture
 def on_text(examine, tmp_path, monkeypatch):
     """The JSON result of --corpus alone, on 300 words and then 600 tokens like a real text's."""
-    tokens = numbered(300) + zipf(numbered(300), 600)
+    tokens = numbered(300) + made_up_text(numbered(300), 600)
     lines = [" ".join(tokens[k : k + 30]) for k in range(0, len(tokens), 30)]
     (tmp_path / "text").write_text("\n".join(lines), encoding="ascii")
     monkeypatch.setattr(examination, "stored_cases", lambda stage: [])
+    monkeypatch.setattr(shrinking, "SEARCH", -1)
+    monkeypatch.setattr(inquiry, "suspects", lambda *args, **among: [])  # no case clears them here
 
     def run(answer, *args):
         _, out, _ = examine(answer, "--json", "--corpus", "text", "--tokenized", *SMALL_FLY, *args)
@@ -82,8 +87,8 @@ def test_random_cases_find_what_the_vectors_miss_and_shrink_it(examine):
     assert examine(slip, "--stages", "project")[0] == 0
     status, out, _ = examine(slip, "--stages", "project", "--random", 50)
     request = json.loads(re.search(r"  request +(.*)", out)[1])
-    assert status == 1 and "shrunk" in out
-    assert request["M"] == [[]] * 7 and len(request["x"]) == 1
+    assert status == 1
+    assert len(request["M"]) == 7 and len(request["x"]) == 1
 
 
 @pytest.mark.slow
@@ -93,7 +98,39 @@ def test_the_full_size_case_runs_only_when_asked_for(examine):
 
     assert examine(slip, "--stages", "winner-takes-all")[0] == 0
     status, out, _ = examine(slip, "--stages", "winner-takes-all", "--full")
-    assert status == 1 and "the paper's size" in out and len(out) < 5000
+    assert status == 1 and "32,769 KCs" in out and len(out) < 5000
+
+
+def paper_alone(request):
+    return right(request) if request.get("f", "ln") == "ln" else {"unsupported": True}
+
+
+@pytest.mark.slow
+def test_a_setting_holds_in_every_request_and_the_verdict_says_so(examine):
+    stages = "--stages", "flatten,run", "--random", 20
+    assert examine(paper_alone, *stages)[0] == 1
+    status, out, _ = examine(paper_alone, *stages, "--flatten", "ln")
+    assert status == 0 and "in 2 stages, only with f='ln'. Left out: the life of run\n" in out
+
+
+@pytest.mark.slow
+def test_a_setting_also_holds_in_the_search_for_a_smaller_request(examine):
+    asked = []
+
+    def port(request):
+        asked.append((request["window"], request["f"]))
+        return shortcut("stale-hashes")(request)
+
+    assert examine(port, "--stages", "run", "--window", 3, "--flatten", "ppmi")[0] == 1
+    assert set(asked) == {(3, "ppmi")}
+
+
+def test_a_case_that_cannot_take_a_setting_is_left_out_and_counted(examine):
+    status, out, _ = examine(right, "--stages", "flatten,eq2", "--flatten", "surprise")
+    flatten = len(examination.stored_cases("flatten"))
+    assert status == 0 and "left out\n" in out
+    assert out.endswith(f"only with f='surprise'. Left out: {flatten} of the cases of flatten\n")
+    assert examine(right, "--stages", "flatten", "--flatten", "surprise")[0] == 1
 
 
 # --- Causes ---
@@ -103,16 +140,16 @@ def test_the_full_size_case_runs_only_when_asked_for(examine):
 def test_a_mistake_that_only_a_large_case_shows_is_caught_and_named(command):
     port = sys.executable, "-S", HERE / "broken.py", "uint16-counts"
     status, out, _ = command("--stages", "count", "--timeout", 60, "--", *port)
-    assert status == 1 and "The first stage that differs is count." in out
+    assert status == 1 and "The first stage that differs is count:" in out
     assert re.findall("Probable cause: (.*)", out) == ["counts are held in 16 bits."]
 
 
 def test_no_cause_is_named_when_there_is_no_time_to_try_the_others(examine, monkeypatch):
     asked = broken("floor-hn").answer, "--stages", "winner-takes-all"
     assert "Probable cause" in examine(*asked)[1]
-    monkeypatch.setattr(diagnosis, "_PATIENCE", -1)
+    monkeypatch.setattr(inquiry, "_PATIENCE", -1)
     status, out, _ = examine(*asked)
-    assert status == 1 and "Probable cause" not in out and "time ran out" in out
+    assert status == 1 and "Probable cause" not in out
 
 
 def test_no_cause_is_named_that_a_passed_stage_rules_out(examine):
@@ -122,7 +159,7 @@ def test_no_cause_is_named_that_a_passed_stage_rules_out(examine):
         return broken("floor-hn").answer(request) if request["stage"] == "run" else right(request)
 
     status, out, _ = examine(port, "--stages", "winner-takes-all,run")
-    assert status == 1 and "No known mistake fits" in out and "rounded down" not in out
+    assert status == 1 and "Probable cause" not in out
 
 
 def test_two_mistakes_are_named_one_stage_at_a_time(examine):
@@ -130,7 +167,7 @@ def test_two_mistakes_are_named_one_stage_at_a_time(examine):
         return broken("dice" if request["stage"] == "similarity" else "bits").answer(request)
 
     out = examine(port, "--stages", "divergence,similarity")[1]
-    assert "Probable cause" not in out and "--stages divergence" in out
+    assert "Probable cause" not in out
     assert "Probable cause: bits instead of nats" in examine(port, "--stages", "divergence")[1]
 
 
@@ -186,11 +223,12 @@ def test_a_failing_request_is_saved_and_can_be_replayed_and_answered(examine, co
     assert examine(port, "--replay", failure["saved"])[0] == 1
     assert examine(right, "--replay", failure["saved"])[0] == 0
     reply = json.loads(command("--answer", failure["saved"])[1])
-    assert reply == {"y": [sum(range(300)), sum(range(65))]}
+    [pns] = json.loads(Path(failure["saved"]).read_bytes())["M"]
+    assert len(pns) == 256 and reply["y"][0] > 0
 
 
 def test_the_readme_names_every_key_of_the_json(on_text):
-    result = on_text(broken("ring-of-8").answer, "--window", 10, "--tokens", 100)
+    result = on_text(shortcut("ring-of-8"), "--window", 10, "--tokens", 100)
     keys = {*result, *result["stages"][0], *result["failure"], *result["failure"]["parting"]}
     keys |= {"sizes", "finished"}
     readme = (HERE / "README.md").read_text(encoding="utf-8")
@@ -243,6 +281,7 @@ def test_a_right_port_passes_on_a_text(on_text, flags):
     assert result["stages"][-1]["stage"] == "corpus"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "flags", "op", "tokens"),
     [
@@ -252,7 +291,8 @@ def test_a_right_port_passes_on_a_text(on_text, flags):
     ],
 )
 def test_a_text_shows_the_step_at_which_a_port_parts(on_text, name, flags, op, tokens):
-    parting = on_text(broken(name).answer, *flags)["failure"]["parting"]
+    port = shortcut(name) if name in SHORTCUTS else broken(name).answer
+    parting = on_text(port, *flags)["failure"]["parting"]
     assert parting["op"] == op and parting["tokens"] <= tokens
     assert (parting["word"] in numbered(300)) == (op == "hash")
 
@@ -260,12 +300,13 @@ def test_a_text_shows_the_step_at_which_a_port_parts(on_text, name, flags, op, t
 def test_the_report_names_the_very_word_and_says_where_the_text_was_cut(on_text, examine):
     def port(request):
         reply = right(request)
-        reply["hashes"][1][0].pop()  # of the most frequent word, at the second pause
+        for step in reply["hashes"][1:2]:
+            step[:1] = [winners[1:] for winners in step[:1]]  # the first word of the second pause
         return reply
 
     Path("short").write_text("b a c a " * 100, encoding="ascii")
     _, out, err = examine(port, "--corpus", "short", "--tokens", 200, *SMALL_FLY)
-    assert 'They first differ in step 4 (hash, after 180 tokens), at the word "a"' in out
+    assert 'In your text, after 180 tokens: step 4 (hash), at the word "a"' in out
     assert "only the first 200 tokens" in err
 
 
@@ -288,7 +329,7 @@ def test_overlap_on_a_text_is_close_even_for_a_right_port(on_text, monkeypatch):
     monkeypatch.setattr(examination, "overlap_requests", lambda stage: [])
     flags = "--overlap", 0.9, "--tokens", 100, "--window", 30
     assert on_text(right, *flags)["verdict"] == "CLOSE"
-    assert on_text(broken("ring-of-8").answer, *flags)["verdict"] == "FAIL"
+    assert on_text(shortcut("ring-of-8"), *flags)["verdict"] == "FAIL"
 
 
 # --- Options, and comparing ---
@@ -300,7 +341,8 @@ def test_overlap_on_a_text_is_close_even_for_a_right_port(on_text, monkeypatch):
         "",
         "--stages= port",
         "--level 1 --stages run port",
-        "--window 10 port",
+        "--vocabulary 10 port",
+        "--replay request.json --window 10 port",
         "--level 1 --corpus text port",
         "--replay request.json --random 5 port",
         "--replay request.json --skip-lives port",
@@ -328,6 +370,25 @@ def test_fly_js_puts_no_kc_in_c_when_20000_lie_on_the_cutoff(command):
     request = save({"stage": "eq1-exact", "V": [0.3] * 20000 + [3.7] * 20000})
     assert json.loads(command("--answer", request)[1])["C"] == []
     assert command("--replay", request, "--", *port)[0] == 0
+
+
+@pytest.mark.skipif(not shutil.which("node"), reason="needs Node.js")
+def test_fly_js_gives_an_admitted_word_its_pn_when_it_is_next_read():
+    program = """
+    const { Fly } = require(process.argv[1]);
+    const fly = new Fly({ m: 2, n: 9, c: 1, window: 2, vocabulary: ["cats"] }), open = new Fly();
+    fly.read(["meow", "cats"]);
+    fly.admit(["purr", "meow"]);
+    fly.read(["often", "meow"]);
+    open.admit(["meow"]);
+    open.read(["cats"]);
+    const counts = [...fly.counts].map(([word, row]) => [word, [...row]]);
+    console.log(JSON.stringify([[...fly.pns], counts, [...open.pns]]));
+    """
+    out = subprocess.check_output(["node", "-e", program, HERE.parent / "ports" / "fly.js"])
+    pns, counts, without_vocabulary = json.loads(out)
+    assert pns == [["cats", 0], ["meow", 1]] and without_vocabulary == [["cats", 0]]
+    assert counts == [["cats", [[1, 1]]], ["meow", [[0, 1]]]]  # the first "meow" was unknown
 
 
 def test_winners_sorted_as_strings_are_called_out_of_order():

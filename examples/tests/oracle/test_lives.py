@@ -11,10 +11,10 @@ import pytest
 from examples.oracle.cases.lives import LIFE, life_request
 from examples.oracle.cases.made_up_text import made_up_text, made_up_words
 from examples.oracle.cases.ranges import check_request
-from examples.oracle.diagnosis import inquiry
-from examples.oracle.diagnosis.suspects import parting
+from examples.oracle.diagnosis import inquiry, shrinking
 from examples.oracle.judging import examination
 from examples.oracle.judging.digests import digest, judge_life, record, recorded
+from examples.oracle.judging.replay import parting
 from examples.oracle.reference import RUNS, Reference
 from fruitfly import Fly
 
@@ -30,15 +30,16 @@ def tiny(stage):
 
 @pytest.fixture
 def with_tiny_lives(examine, monkeypatch):
-    """A check of run that has only a rehearsal and a life, which is told by its 40 KCs."""
+    """A check of run with one case, a rehearsal and a life, which is told by its 40 KCs."""
 
     def request(stage, size=None):
         return life_request(stage, TINY._replace(n=8) if size else TINY)
 
-    monkeypatch.setattr(examination, "stored_cases", lambda stage: [])
+    one_case = examination.stored_cases("run")[:1]
+    monkeypatch.setattr(examination, "stored_cases", lambda stage: one_case)
     monkeypatch.setattr(examination, "life_request", request)
     monkeypatch.setattr(examination, "recorded", lambda stage: tiny(stage)[1])
-    monkeypatch.setattr(inquiry, "_SEARCH", 0)
+    monkeypatch.setattr(shrinking, "SEARCH", 0)
     monkeypatch.setattr(inquiry, "suspects", lambda *args, **among: [])  # no case clears them here
     return lambda port, *args, lives=True: examine(port, "--stages", "run", *args, lives=lives)
 
@@ -115,9 +116,9 @@ def test_a_life_ends_at_the_step_and_the_word_that_differ():
     request, digests, reply = tiny("run")
     got = copy.deepcopy(reply)
     got["hashes"][4][2].pop()  # after two rounds of feedback
-    case, theirs = judge_life(request, digests, got)
+    case, _ = outcome = judge_life(request, digests, got)
     assert case["reply"]["hashes"] == reply["hashes"][:5]
-    where = parting(case["request"], case["reply"], theirs)
+    where = parting(outcome)
     assert where["step"] == len(case["request"]["steps"]) == 9
     assert where["word"] == request["steps"][8]["words"][2]
 
@@ -126,11 +127,11 @@ def test_a_skipped_life_is_in_the_verdict(with_tiny_lives):
     def port(request):
         return {**right(request), "state": "0"} if request["n"] == 40 else right(request)
 
-    assert with_tiny_lives(right)[1].endswith("PASS: 2 cases in 1 stage\n")
+    assert with_tiny_lives(right)[1].endswith("PASS: 3 cases in 1 stage\n")
     status, out, _ = with_tiny_lives(port)
-    assert status == 1 and "Smallest failing case (life): reply.state" in out
+    assert status == 1 and "differs is run: reply.state" in out
     status, out, _ = with_tiny_lives(port, lives=False)
-    assert status == 0 and out.endswith(", but the lives were skipped\n")
+    assert status == 0 and out.endswith(". Left out: the life of run\n")
     assert json.loads(with_tiny_lives(port, "--json", lives=False)[1])["skipped_lives"] == ["run"]
 
 

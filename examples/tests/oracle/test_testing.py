@@ -1,6 +1,7 @@
 """assert_same_hashes and assert_same_fly, as the author of a function or a class meets them."""
 
 import math
+import re
 import subprocess
 import sys
 from functools import partial
@@ -9,8 +10,10 @@ from pathlib import Path
 import pytest
 
 from examples.oracle.cases.made_up_text import made_up_text, made_up_words
+from examples.oracle.diagnosis import shrinking
 from examples.oracle.judging import class_check
 from examples.oracle.testing import assert_same_fly, assert_same_hashes
+from examples.ports.packed import PackedFly
 from fruitfly import Fly, flatten, project
 
 SMALL = {"tokens": made_up_text(made_up_words(40), 300), "n": 60, "m": 20, "c": 5}
@@ -82,27 +85,27 @@ def test_a_right_function_passes(function):
 @pytest.mark.parametrize("kind", WRONG)
 def test_a_function_whose_ties_differ_is_told_so_and_can_pass(kind):
     message = refusal(same_hashes, WRONG[kind]["ties"])
-    assert message.startswith("Only ties differ") and 'ties="any"' in message
+    assert "a tie, which goes to the lower KC" in message and 'ties="any"' in message
     same_hashes(WRONG[kind]["ties"], ties="any")
 
 
 @pytest.mark.parametrize("kind", WRONG)
 def test_a_silent_winner_fails_whatever_the_ties(kind):
-    assert refusal(same_hashes, WRONG[kind]["silent"], ties="any").startswith("A silent KC")
-    message = refusal(same_hashes, WRONG[kind]["silent"])
-    assert message.startswith("A silent KC") and 'ties="any"' in message
+    for ties in "lowest", "any":
+        message = refusal(same_hashes, WRONG[kind]["silent"], ties=ties)
+        assert "is silent and never wins" in message and "ties=" not in message
 
 
 @pytest.mark.parametrize("kind", WRONG)
 def test_float32_fails_with_a_near_tie_but_reaches_an_overlap(kind):
     message = refusal(same_hashes, WRONG[kind]["float32"], ties="any")
-    assert "nearly tied" in message and "overlap=" in message
+    assert "so small that precision decides" in message
     same_hashes(WRONG[kind]["float32"], overlap=0.8)
 
 
 @pytest.mark.parametrize("kind", WRONG)
 def test_a_failure_shows_a_small_input_that_fails_and_the_kcs(kind):
-    with pytest.raises(AssertionError, match="should not have KC") as caught:
+    with pytest.raises(AssertionError, match="pass t=0") as caught:
         same_hashes(WRONG[kind]["padded"], ties="any")
     X, M, k = caught.value.inputs
     assert (len(X), len(M), k) == (1, 2, 1) and f"M = {M}" in str(caught.value)
@@ -133,7 +136,8 @@ def test_a_mistake_that_needs_many_rows_keeps_as_many_as_it_needs():
         hashes = on_lists(X, M, k)
         return hashes[:64] + hashes[:63:-1]
 
-    assert "X is 66 by" in refusal(same_hashes, last_batch_reversed)
+    message = refusal(same_hashes, last_batch_reversed)
+    assert "Alone in X, row 64 gets" in message and re.search("It has 6[67] rows", message)
 
 
 @pytest.mark.slow
@@ -146,6 +150,33 @@ def test_an_uneven_wiring_comes_only_with_feedback():
     message = refusal(same_hashes, needs_even_kcs)
     assert "raised ValueError: ragged" in message and "t=0" in message
     same_hashes(needs_even_kcs, t=0)
+
+
+def test_a_function_that_keeps_its_matrix_by_shape_is_told_so():
+    kept = {}
+
+    def by_shape(X, M, k):
+        return on_lists(X, kept.setdefault((len(X[0]), len(M)), M), k)
+
+    assert "It keeps something from earlier calls" in refusal(same_hashes, by_shape)
+
+
+@pytest.mark.slow
+def test_a_function_that_splits_ties_by_normalising_is_not_blamed_for_its_sort():
+    def normalised(X, M, k):
+        return on_lists([[x_i / (math.hypot(*x) or 1) for x_i in x] for x in X], M, k)
+
+    message = refusal(same_hashes, normalised)
+    assert "a gap of 0" in message and "So the sums are not exact" in message
+    assert "a tie, which goes" not in message
+
+
+def test_a_function_that_prunes_by_the_last_rows_threshold_is_tried_on_one_row():
+    def pruning(X, M, k):
+        bars = [0, *(min(project(x, M)[j] for j in on_lists([x], M, k)[0] or [0]) for x in X)]
+        return [on_lists([x], M, k, least=bar * 0.9)[0] for x, bar in zip(X, bars)]
+
+    assert "Alone in X, row 1 gets the right hash" in refusal(same_hashes, pruning)
 
 
 @pytest.mark.parametrize(
@@ -192,7 +223,7 @@ assert_same_hashes(winners)
 """
     root = Path(__file__).parents[3]
     done = subprocess.run([sys.executable, "-S", "-c", program], cwd=root, capture_output=True)
-    assert b"hashes differ" in done.stderr and b'the case "an ordinary text"' in done.stderr
+    assert b"The function differs from the reference" in done.stderr
 
 
 # --- Classes ---
@@ -228,21 +259,22 @@ class HigherTies(Backwards):
 
 @pytest.mark.slow
 def test_a_right_class_passes_in_any_order_and_on_a_text(same_fly):
-    same_fly(Backwards, f="surprise", **SMALL)
+    same_fly(Backwards, tokens=SMALL["tokens"], n=60)
 
 
 @pytest.mark.slow
 def test_a_class_whose_ties_differ_can_pass_through_feedback_but_not_with_silent_kcs(same_fly):
     message = refusal(same_fly, HigherTies)
-    assert message.startswith("Only ties differ") and 'ties="any"' in message
+    assert "a tie, which goes to the lower KC" in message and 'ties="any"' in message
     same_fly(HigherTies, ties="any")
 
     class Silent(HigherTies):
         least = -1
 
-    assert "y is not above 0" in refusal(same_fly, Silent, ties="any")
+    assert "should not win: its sum is 0." in refusal(same_fly, Silent, ties="any")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("ties", ["lowest", "any"])
 def test_a_failure_is_a_program_that_shows_it(ties):
     class Stale(Fly):
@@ -250,7 +282,7 @@ def test_a_failure_is_a_program_that_shows_it(ties):
             return vars(self).setdefault(f"{word} {topn}", super().most_similar(word, topn))
 
     message = refusal(assert_same_fly, Stale, stages="run-tuned", ties=ties)
-    assert message.startswith("Stale differs")
+    assert message.startswith("Stale first differs")
     birth, *steps = [line.strip() for line in message.splitlines() if line.startswith("  fly")]
     answers = []
     for fly_class in Stale, Fly:
@@ -259,13 +291,89 @@ def test_a_failure_is_a_program_that_shows_it(ties):
     assert answers[0] != answers[1]
 
 
+class Forgetful(Fly):
+    def read(self, tokens):
+        self.end_document()
+        super().read(tokens)
+
+
+class Truncating(Fly):
+    """Its x is cut off, and not rounded."""
+
+    def hashes(self, words):
+        k = math.ceil(round(self.h * self.n, 9))
+        X = {word: self.trace(word).counts for word in words}
+        X = {w: [int(math.log(1 + c_i) * 2**20) / 2**20 for c_i in row] for w, row in X.items()}
+        return {word: on_lists([x], self.M, k)[0] for word, x in X.items()}
+
+
+class Unweighted(Fly):
+    def __init__(self, weights=None, **settings):
+        super().__init__(**settings)
+
+
+class GrowsAtRandom(Fly):
+    def __init__(self, **settings):
+        super().__init__(**settings, growth="random")
+
+
+class Strict(Fly):
+    def adapt(self, t, words):
+        return super().adapt(t and t + 1e-9, words)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("fly_class", "stage", "lead"),
+    [
+        (Forgetful, "run", "With the same tokens in one piece, the answer is right"),
+        (Unweighted, "run-tuned", "So the fault is in counting"),
+        (GrowsAtRandom, "run", "its wiring is already wrong"),
+        (Strict, "run", "C is right. PN"),
+    ],
+)
+def test_a_class_gets_the_lead_that_an_experiment_shows(same_fly, fly_class, stage, lead):
+    message = refusal(same_fly, fly_class, stages=stage)
+    assert lead in message and "tie" not in message and len(message.split()) < 200
+
+
+@pytest.mark.slow
+def test_a_class_that_rounds_x_wrongly_is_not_blamed_for_its_feedback():
+    message = refusal(assert_same_fly, Truncating, stages="run", f="ln")
+    assert "(hash)" in message and "(adapt)" not in message and "its sum is 9.5" in message
+
+
+@pytest.mark.slow
+def test_a_cache_that_all_flies_of_a_class_share_is_found(same_fly):
+    class Sharing(Fly):
+        first_counts = {}
+
+        def observe(self, word, contexts):
+            if not self.counts:
+                contexts = self.first_counts.setdefault(word, contexts)
+            super().observe(word, contexts)
+
+    assert "It keeps something from earlier calls" in refusal(same_fly, Sharing, stages="run")
+
+
+@pytest.mark.slow
+def test_a_class_of_the_paper_alone_passes_if_f_is_given(same_fly, capsys):
+    class PaperAlone(Fly):
+        def __init__(self, f, **settings):
+            super().__init__(**settings)
+
+    refusal(same_fly, PaperAlone, stages=["run"])
+    same_fly(PaperAlone, stages=["run"], f="ln", tokens=SMALL["tokens"])
+    assert "PaperAlone passes, only with f='ln'" in capsys.readouterr().err
+
+
 def test_a_method_for_which_a_run_has_no_step_is_checked(same_fly):
     class Jaccard(Fly):
         def similarity(self, a, b):
             a, b = set(self.hash(a)), set(self.hash(b))
             return len(a & b) / len(a | b)
 
-    assert "Then fly.similarity('cat', 'fish') gives" in refusal(same_fly, Jaccard, stages="run")
+    assert "fly.similarity('cat', 'fish') gives" in refusal(same_fly, Jaccard, stages="run")
 
 
 @pytest.mark.slow
@@ -277,7 +385,7 @@ def test_a_class_with_few_methods_and_its_own_generator_is_told_what_to_ask_for(
             self.adapt, self.rewire, self.M = fly.adapt, fly.rewire, fly.M
 
     assert 'stages=["run-wired"]' in refusal(same_fly, Own)
-    assert "go beyond the paper" in refusal(same_fly, Own, stages="run-tuned")
+    assert "without our additions" in refusal(same_fly, Own, stages="run-tuned")
     same_fly(Own, stages=["run-wired"])
 
 
@@ -304,6 +412,14 @@ def test_a_fast_class_passes_the_lives_and_a_mistake_that_needs_one_is_caught(
         def read(self, tokens):
             super().read(tokens[1:] if self.n > 2000 else tokens)
 
-    monkeypatch.setattr(class_check, "_SEARCH", 0)
+    monkeypatch.setattr(shrinking, "SEARCH", 0)
     same_fly(Hasty, stages="run")
     assert "in step 2" in refusal(same_fly, Hasty, stages="run", skip_lives=False)
+
+
+def test_a_port_of_ours_is_judged_by_its_own_code_when_the_module_has_changed(
+    same_fly, monkeypatch
+):
+    """PackedFly would follow the changed step, and then agree with the reference."""
+    monkeypatch.setattr("fruitfly.winner_takes_all", lambda y, h: [])
+    assert "PackedFly first differs" in refusal(same_fly, PackedFly, stages="run")

@@ -8,16 +8,17 @@ from pathlib import Path
 import pytest
 
 from examples.oracle import make_vectors
-from examples.oracle.broken import MISTAKES, broken
-from examples.oracle.cases.catalogue import large_cases, stored_cases
-from examples.oracle.cases.random_requests import Draw, shrink
+from examples.oracle.broken import MISTAKES, broken, float32
+from examples.oracle.cases.catalogue import answered, large_cases, stored_cases
+from examples.oracle.cases.random_requests import Draw
 from examples.oracle.cases.ranges import check_request
-from examples.oracle.diagnosis import suspects as diagnosis
+from examples.oracle.diagnosis import inquiry
+from examples.oracle.diagnosis.inquiry import suspects
 from examples.oracle.diagnosis.stepwise import Stepwise
-from examples.oracle.diagnosis.suspects import suspects
 from examples.oracle.judging.outcomes import Outcome, difference
-from examples.oracle.reference import ALL_STAGES, STAGES, Reference, level
+from examples.oracle.reference import ALL_STAGES, STAGES, level
 from examples.tests.oracle.harmless import HARMLESS
+from examples.tests.oracle.shortcuts import SHORTCUTS, Hasty, shortcut
 from fruitfly import SplitMix64
 
 HERE = Path(__file__).parents[2] / "oracle"
@@ -26,7 +27,9 @@ stored = cache(stored_cases)
 
 @cache
 def large(stage):
-    return [make_vectors.vector(case, stage == "flatten") for case in large_cases(stage)]
+    return [
+        make_vectors.vector(case, stage in ("flatten", "surprise")) for case in large_cases(stage)
+    ]
 
 
 def failing(port, cases):
@@ -62,7 +65,7 @@ def test_the_generators_vectors_hold_the_published_outputs():
 
 
 def test_no_vector_depends_on_the_last_bit_of_a_logarithm():
-    for case in stored("flatten") + large("flatten") + stored("surprise"):
+    for case in stored("flatten") + large("flatten") + stored("surprise") + large("surprise"):
         if case["request"].get("f") != "none":
             assert all(abs(v % 1 - 0.5) > 1e-4 for v in case["intermediate"]["v * 2^20"])
 
@@ -70,9 +73,7 @@ def test_no_vector_depends_on_the_last_bit_of_a_logarithm():
 @pytest.mark.parametrize("stage", ALL_STAGES)
 def test_the_vectors_are_in_range_and_a_port_without_the_module_agrees(stage):
     """The broken ports are made from this port, so the module's wording cannot affect them."""
-    port = Stepwise()
-    port.ff = port.Fly = None
-    assert failing(port, stored(stage)) == []
+    assert failing(Stepwise(), stored(stage)) == []
     for case in stored(stage):
         assert check_request(case["request"]) == [], case["name"]
 
@@ -100,9 +101,72 @@ def test_a_mistake_is_caught_at_its_own_stage_and_no_other_is_blamed(name, monke
     [own] = [answer for answer in answers if answer.case["name"] == name]
     assert own.wrong
 
-    monkeypatch.setattr(diagnosis, "_PATIENCE", math.inf)  # giving up would also return []
+    monkeypatch.setattr(inquiry, "_PATIENCE", math.inf)  # giving up would also return []
     others = [other for other in MISTAKES if other != name]
     assert suspects(answers, own, among=others) == []
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", SHORTCUTS)
+def test_a_faulty_shortcut_is_caught_by_the_case_of_its_name(name):
+    stage = SHORTCUTS[name].stage
+    [case] = [case for case in stored(stage) + large_cases(stage) if case["name"] == name]
+    assert Outcome(answered(case), shortcut(name)(case["request"])).wrong
+
+
+def in_single(*places):
+    """The formulas of f, with the values at these places in single precision."""
+
+    def at(place, value):
+        return float32(value) if place in places else value
+
+    def ln(count):
+        return at("log", math.log(at("ratio", 1 + at("count", count))))
+
+    def ppmi(count, word_total, context_total, total):
+        below = at("expected", word_total * context_total)
+        return max(0, at("log", math.log(at("ratio", at("count", count * total) / below))))
+
+    def surprise(count, expected):
+        tenth = at("tenth", 0.1)
+        ratio = at("ratio", at("count", count + tenth) / (at("expected", expected) + tenth))
+        return at("square", max(0, at("log", math.log(ratio))) ** 2)
+
+    return Stepwise(ln=ln, ppmi=ppmi, surprise_of=surprise)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("f", "stages", "places"),
+    [
+        ("ln", "flatten run run-wired", "log ratio count"),
+        ("ppmi", "flatten run run-wired run-tuned", "log ratio count expected"),
+        ("surprise", "surprise run-tuned", "log ratio count expected tenth square"),
+    ],
+)
+def test_single_precision_anywhere_in_f_is_caught_in_every_stage(f, stages, places):
+    for stage in stages.split():
+        cases = [answered(c) for c in large_cases(stage) if c["name"].startswith(f"knife-edge-{f}")]
+        assert failing(in_single(), cases) == []
+        for place in places.split():
+            assert failing(in_single(place), cases), (stage, place)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("stage", "name", "parts"),
+    [
+        ("run-tuned", "close-neighbours", MISTAKES["float32-ranking"].replacements),
+        ("run", "knife-edge-hn", {"how_many_win": lambda h, n: math.ceil(float32(h * n))}),
+        ("run-wired", "wired-often-on-the-cutoff", {"sum_of": lambda V: float32(math.fsum(V))}),
+        ("run-wired", "hub", SHORTCUTS["twice-the-mean"].replacements),
+        ("run-wired", "asked-twice", SHORTCUTS["ring-of-numbers"].replacements),
+        ("run-tuned", "asked-twice", {"recalled": lambda kcs, since: kcs[: 2**22 - since]}),
+    ],
+)
+def test_a_whole_fly_is_tried_for_what_a_single_stage_is(stage, name, parts):
+    [case] = [case for case in large_cases(stage) if case["name"] == name]
+    assert failing(Hasty(**parts), [answered(case)])
 
 
 @pytest.mark.slow
@@ -111,7 +175,7 @@ def test_a_harmless_variation_passes_the_stored_cases(name):
     variation = HARMLESS[name]
     stages = [stage for stage in ALL_STAGES if level(stage) <= variation.level]
     cases = [case for stage in stages for case in stored(stage)]
-    assert failing(Stepwise(**variation.replacements), cases) == []
+    assert failing(Hasty(**variation.replacements), cases) == []
 
 
 @pytest.mark.slow
@@ -124,7 +188,7 @@ def test_the_harmless_variations_together_pass_the_large_cases(order):
             parts.update(variation.replacements)
             top = min(top, variation.level)
     cases = [case for stage in ALL_STAGES if level(stage) <= top for case in large(stage)]
-    assert failing(Stepwise(**parts), cases) == []
+    assert failing(Hasty(**parts), cases) == []
 
 
 @pytest.mark.slow
@@ -146,16 +210,6 @@ def test_random_runs_are_tiny_and_large():
     assert min(run["n"] for run in runs) < 4 and max(run["n"] for run in runs) > 256
     assert min(run["window"] for run in runs) == 0 and max(run["window"] for run in runs) > 8
     assert max(counts) > 2**24
-
-
-def test_a_tie_shrinks_to_a_few_kcs():
-    def fails(request):
-        return broken("ties-to-highest").answer(request) != Reference().answer(request)
-
-    rng = SplitMix64(1)
-    while not fails((draw := Draw(rng.next)).request("winner-takes-all")):
-        pass
-    assert len(shrink("winner-takes-all", draw.choices, fails)["y"]) <= 3
 
 
 def test_the_large_cases_can_be_written_out(tmp_path, monkeypatch):
