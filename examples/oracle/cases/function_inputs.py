@@ -9,8 +9,10 @@ from fractions import Fraction
 from fruitfly import Fly, SplitMix64, Wiring, connect, flatten, project
 
 from ..judging.in_process import Options
-from ..reference import Json
-from .materials import hub_wiring, knife_edges
+from ..reference import UNIT, Json
+from .catalogue import large_cases, stored_cases
+from .materials import USUAL_N, hub_wiring, knife_edges
+from .notation import WTA
 
 FUNCTION = "function"  # the stage of these requests, which no program gets
 Rows = list[list[float]]
@@ -31,8 +33,10 @@ def inputs(raw: bool, options: Options) -> Iterator[Json]:
     """With `raw`, X holds counts. Only the made-up rows are built to break float32."""
     f = options.settings.get("f", "ln")
     if options.overlap is None:
-        for X, M, k in _made_up(f, uneven=options.t > 0):
-            request = {"stage": FUNCTION, "X": X, "M": M, "k": k, "flattening": f}
+        made_up = [(given, f) for given in _made_up(f, uneven=options.t > 0)]
+        widest = f if raw else options.settings.get("f", "none")
+        for (X, M, k), flattening in made_up + [(given, widest) for given in _hard_to_rank()]:
+            request = {"stage": FUNCTION, "X": X, "M": M, "k": k, "flattening": flattening}
             yield request if raw else {**request, "X": flat_rows(request), "flattening": None}
     for X, M, k in _from_text(raw, options):
         yield {"stage": FUNCTION, "X": X, "M": M, "k": k, "flattening": f if raw else None}
@@ -63,8 +67,19 @@ def _made_up(f: object, uneven: bool) -> Iterator[tuple[Rows, Wiring, int]]:
         X = [[row.get(context, 0) for context in contexts] for row in table.values()]
         yield X, [[i] for i in range(len(contexts))] * 2, len(table["w0"])
     yield rows(1101, 9, [0, 1, 2, 4, 9, 50]), connect(9, 19, 3, rng), 5
+    yield rows(4201, 3, [0, 0, 1, 2]), connect(3, 9, 2, rng), 5  # with repeated and empty rows
     yield rows(3, 300, list(range(50))), hub_wiring(300, 3), 320
     yield rows(2, 99, list(range(50))), connect(99, 40_000, 2, rng), 3200
+
+
+def _hard_to_rank() -> Iterator[tuple[Rows, Wiring, int]]:
+    """The cases of winner-takes-all, with a PN for each value of y."""
+    for case in stored_cases(WTA) + large_cases(WTA):
+        y, h = case["request"]["y"], Fraction(*case["request"]["h"])
+        k = math.ceil(h * len(y))
+        pns = {y_j: i for i, y_j in enumerate(sorted(set(y)))}
+        if k < len(y) <= USUAL_N:  # more would not fit a dense matrix
+            yield [[max(0, y_j) / UNIT for y_j in pns]], [[pns[y_j]] for y_j in y], k
 
 
 def _from_text(raw: bool, options: Options) -> Iterator[tuple[Rows, Wiring, int]]:

@@ -86,11 +86,6 @@ def _long_hashes(words: int, *questions: Json) -> Json:
     return life(*steps, *questions, m=40, n=MOST_KCS, c=1, h=[9, 10])
 
 
-def _asked_twice() -> Json:
-    """The first answer has more than 2^20 numbers."""
-    return _long_hashes(31, hash_of(numbered(31)), hash_of("w0 w1 w30"))
-
-
 def _on_the_edge(f: str, is_tuned: bool = False) -> Json:
     table = materials.knife_edges(f)
     steps = [*(observe(word, row) for word, row in table.items()), hash_of(list(table))]
@@ -99,21 +94,14 @@ def _on_the_edge(f: str, is_tuned: bool = False) -> Json:
     return life(*steps, f=f, m=193, n=2000, c=1, h=[1, 16])
 
 
-def _barely_over() -> Json:
-    """hn is a millionth above a whole number."""
-    n, q = 210, 999_983
-    return life(observe("a", {"x": 1, "y": 1}), hash_of("a"), m=2, n=n, h=[pow(n, -1, q), q])
-
-
-def _close_neighbours() -> Json:
-    """Only PNs that feed one KC are used, so a word's contexts set its hash."""
-    contexts = [f"c{i:04}" for i in range(USUAL_N)]
-    degree = connectivity(connect(USUAL_N, USUAL_N, 1, SplitMix64(0)), USUAL_N)
+def _neighbours(n: int, a: slice, others: list[slice], topn: int) -> Json:
+    """Each hash is a slice of the same KCs. Each of those has a PN that feeds it alone."""
+    contexts = [f"c{i:04}" for i in range(n)]
+    degree = connectivity(connect(n, n, 1, SplitMix64(0)), n)
     single = [context for context, kcs in zip(contexts, degree) if kcs == 1]
-    steps = [observe("a", dict.fromkeys(single[:700], 1))]
-    for k, (shared, others) in enumerate(materials.close_rivals()):
-        steps.append(observe(f"w{k:02}", dict.fromkeys(single[700 - shared : 700 + others], 1)))
-    return tuned(life(*steps, nearest("a", 99), contexts=contexts, n=USUAL_N, c=1, h=[1, 2]))
+    steps = [observe(f"w{k:04}", dict.fromkeys(single[kcs], 1)) for k, kcs in enumerate(others)]
+    steps += [observe("a", dict.fromkeys(single[a], 1)), nearest("a", topn)]
+    return tuned(life(*steps, contexts=contexts, n=n, c=1, h=[1, 2]))
 
 
 def _widest() -> Iterator[Json]:
@@ -183,17 +171,31 @@ def _run() -> Iterator[Json]:
     mistake = "a cache's count of changes comes round again, in 8 or 16 bits"
     yield case("round-numbers", mistake, **life(*steps, n=31, c=1, window=1))
 
-    yield case(
-        "ring-of-numbers", "cached hashes are overwritten after 2^20 numbers", **_asked_twice()
-    )
-
     words = numbered(1100)
     inputs = life(read(words), hash_of(words[::157]), window=1100, m=1100, n=999, c=4, h=[1, 2])
     yield case("every-pair", "a table has room for 2^20 counts", **inputs)
+    yield from _without_growth()
+
+
+def _without_growth() -> Iterator[Json]:
+    """The runs that run-wired gets too."""
+    inputs = _long_hashes(31, hash_of(numbered(31)), hash_of("w0 w1 w30"))
+    yield case("ring-of-numbers", "a cache has room for 2^20 numbers", **inputs)
+
+    words, lots = numbered(1100), draws(1100, 999)
+    steps = [observe(word, {f"c{lot % 7}": lot % 3}) for word, lot in zip(words, lots)]
+    inputs = life(*steps, hash_of(words), adapt(1), m=9, n=19)
+    yield case("many-empty-words", "a batch's buffer is not cleared", **inputs)
+
+    steps = [read([words[lot % 19]] * (1 + lot % 2)) for lot in lots[:200]]
+    inputs = life(*steps, hash_of(words[:9]), vocabulary=words[:9], m=9, n=61)
+    yield case("in-pieces", "a read of unknown tokens takes up no places", "R13", **inputs)
 
     for f in "ln", "ppmi":
         yield case(f"knife-edge-{f}", SINGLE_PRECISION, "R2", **_on_the_edge(f))
-    yield case("knife-edge-hn", SINGLE_PRECISION, "R3", **_barely_over())
+    n, q = 210, 999_983  # hn is a millionth above a whole number
+    inputs = life(observe("a", {"x": 1, "y": 1}), hash_of("a"), m=2, n=n, h=[pow(n, -1, q), q])
+    yield case("knife-edge-hn", SINGLE_PRECISION, "R3", **inputs)
 
 
 def _run_wired() -> Iterator[Json]:
@@ -212,10 +214,7 @@ def _run_wired() -> Iterator[Json]:
     inputs = wired(life(*steps, m=300, c=3, h=USUAL_H), materials.hub_wiring(300, 3))
     yield case("hub", "an index gives each PN the same room", **inputs)
 
-    yield case("asked-twice", "a cache has room for 2^20 numbers", **wired(_asked_twice()))
-    for f in "ln", "ppmi":
-        yield case(f"knife-edge-{f}", SINGLE_PRECISION, "R2", **wired(_on_the_edge(f)))
-    yield case("knife-edge-hn", SINGLE_PRECISION, "R3", **wired(_barely_over()))
+    yield from ({**one, "request": wired(one["request"])} for one in _without_growth())
 
 
 def without_generator(stored: Json) -> Json:
@@ -247,7 +246,15 @@ def _run_tuned() -> Iterator[Json]:
     inputs = tuned(life(*steps, m=250, n=USUAL_N, c=1, h=USUAL_H))
     yield case("close-race", SHORTLIST, **inputs)
 
-    yield case("close-neighbours", SINGLE_PRECISION, **_close_neighbours())
+    rivals = [slice(700 - shared, 700 + others) for shared, others in materials.close_rivals()]
+    yield case("close-neighbours", SINGLE_PRECISION, **_neighbours(USUAL_N, slice(700), rivals, 99))
+    long_and_short = [slice(30 + k % 9) for k in range(1100)] + [slice(5), slice(3, 14)]
+    mistake = "neighbours are first shortlisted by the number of shared KCs"
+    yield case("short-hashes", mistake, **_neighbours(150, slice(10), long_and_short, 3))
+
+    inputs = tuned(life(read(numbered(8000)), hash_of("w1"), m=1000, n=MOST_KCS, c=5, window=1))
+    yield case("long-growth", "a count of draws comes round", **inputs | {"growth": "random"})
+
     for f in "ppmi", "surprise":
         yield case(
             f"knife-edge-{f}", SINGLE_PRECISION, "R2", **tuned(_on_the_edge(f, is_tuned=True))

@@ -25,18 +25,12 @@ def _text(window: int, *chunks: list[str], vocabulary: list[str] | None = None) 
 def _count() -> Iterator[Json]:
     yield catches("uint16-counts", **_text(260, ["a"] * 260))
     tokens = ["a", *numbered(70000), "b", "c"]
-    yield case(
-        "long-chunk-cut",
-        "the number of tokens is held in 16 bits",
-        **_text(1, tokens, vocabulary=list("abc")),
-    )
+    mistake = "the number of tokens is held in 16 bits"
+    yield case("long-chunk-cut", mistake, **_text(1, tokens, vocabulary=list("abc")))
 
     mistake = "a window of fewer than 10,000 places"
-    yield case(
-        "widest-window",
-        mistake,
-        **_text(10000, materials.far_apart(10000), vocabulary=materials.MARKED),
-    )
+    inputs = _text(10000, materials.far_apart(10000), vocabulary=materials.MARKED)
+    yield case("widest-window", mistake, **inputs)
 
     mistake = "a word's number has 8 bits, or its row 256 places"
     inputs = _text(1, [word for other in numbered(260) for word in ("the", other)])
@@ -47,12 +41,8 @@ def _count() -> Iterator[Json]:
     yield case("blocks", mistake, "R13", **_text(1, tokens, vocabulary=words))
 
     tokens, words = materials.across_blocks(materials.LONG_BLOCKS[:4])
-    yield case(
-        "long-read-cut",
-        "the window is emptied every 131,072 tokens",
-        "R13",
-        **_text(1, tokens, vocabulary=words),
-    )
+    mistake = "the window is emptied every 131,072 tokens"
+    yield case("long-read-cut", mistake, "R13", **_text(1, tokens, vocabulary=words))
 
     words = made_up_words(600)
     inputs = _text(3, made_up_text(words, 40_000), vocabulary=words[:300])
@@ -87,7 +77,7 @@ def _on_the_edge(f: str, setting: Json) -> Iterator[Json]:
     totals: Counter[str] = Counter()
     for row in table.values():
         totals.update(row)
-    for word in "w0", "w3", "w7":
+    for word in "w1", "w2", "w7":
         counts = [table[word].get(context, 0) for context in totals]
         inputs = {**setting, "counts": counts, "context_totals": list(totals.values())}
         yield case(f"knife-edge-{f}-{word}", SINGLE_PRECISION, "R2", **inputs)
@@ -98,24 +88,16 @@ def _project() -> Iterator[Json]:
     inputs: Json = {"x": list(range(MOST_PNS)), "M": [[j % MOST_PNS] for j in range(MOST_KCS)]}
     yield case("most-kcs", mistake, **inputs)
 
-    yield case(
-        "short-index",
-        "an index has room for 1,024 KCs of each PN",
-        x=[1, 2],
-        M=[[0]] * 1100 + [[0, 1]],
-    )
+    mistake = "an index has room for 1,024 KCs of each PN"
+    yield case("short-index", mistake, x=[1, 2], M=[[0]] * 1100 + [[0, 1]])
     m = 1200
     M = materials.uneven_wiring(m, 20)
     dense = [1 + x_i // (1 + i) for i, x_i in enumerate(draws(m, 2**30))]
     sparse = [x_i if i % 97 == 5 else 0 for i, x_i in enumerate(dense)]
     yield case("frequent-word", "weak PNs are left out, or lose digits", x=dense, M=M)
     yield case("rare-word", "the way for few active PNs is wrong", x=sparse, M=M)
-    yield case(
-        "twice-the-mean",
-        "an index has room for twice a PN's share of KCs",
-        x=dense,
-        M=materials.hub_wiring(m, 2),
-    )
+    mistake = "an index has room for twice a PN's share of KCs"
+    yield case("twice-the-mean", mistake, x=dense, M=materials.hub_wiring(m, 2))
 
 
 def _winner_takes_all() -> Iterator[Json]:
@@ -123,18 +105,10 @@ def _winner_takes_all() -> Iterator[Json]:
     yield catches("int16-kcs", y=[1 + j % 9 for j in range(MOST_KCS)], h=[9, 10])
 
     ys = materials.crowds(USUAL_N)
-    yield case(
-        "best-of-blocks",
-        "each block of KCs may hold only so many of the winners",
-        y=materials.crowds(MOST_KCS)["in-one-block"],
-        h=USUAL_H,
-    )
-    yield case(
-        "sampled-bar",
-        "winners must reach a bar that a sample of the KCs sets",
-        y=ys.pop("at-every-16th"),
-        h=USUAL_H,
-    )
+    mistake = "each block of KCs may hold only so many of the winners"
+    yield case("best-of-blocks", mistake, y=materials.crowds(MOST_KCS)["in-one-block"], h=USUAL_H)
+    mistake = "winners must reach a bar that a sample of the KCs sets"
+    yield case("sampled-bar", mistake, y=ys.pop("at-every-16th"), h=USUAL_H)
     yield case(
         "binned-y", "many KCs are ranked by a histogram of y", y=ys.pop("near-ties"), h=USUAL_H
     )
@@ -236,13 +210,8 @@ def _decoys() -> Json:
 
 
 def _ordinary_growth() -> Json:
-    inputs: Json = {
-        "state": "1",
-        "M": materials.uneven_wiring(300, 9),
-        "m": 300,
-        "c": 9,
-        "times": 40,
-    }
+    M = materials.uneven_wiring(300, 9)
+    inputs: Json = {"state": "1", "M": M, "m": 300, "c": 9, "times": 40}
     return case("ordinary-size", "a list of the free or full KCs goes stale", "R8", **inputs)
 
 

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
 from typing import Any, cast
 
-from fruitfly import Fly, Wiring
+from fruitfly import Fly, SplitMix64, Wiring
 
 from ...common.console import note
 from ..cases.catalogue import large_cases, named, stored_cases
@@ -13,6 +14,7 @@ from ..cases.held import Held, limits_text
 from ..cases.lives import REHEARSAL, life_request
 from ..cases.notation import adapt, hash_of, in_stage, life, read
 from ..cases.own_text import run_over
+from ..cases.random_requests import Draw
 from ..diagnosis.experiments import Ask
 from ..reference import OUTPUTS, Json, born
 from .class_port import Lacking, as_calls, outputs, their_fly, tolerant_fly
@@ -23,6 +25,7 @@ from .overlap import overlap_requests, overlaps
 from .python_judge import Judge
 from .replay import fly_after, parting, parting_text, results_of
 
+_RANDOM_RUNS = 100  # of each kind
 _OWN_GENERATOR = (
     "Its wiring at birth is not the reference's. If it has a generator of its own, pass"
     ' stages=["run-wired"].'
@@ -40,15 +43,14 @@ def check_class(
     held, skipped_lives = judge.held, []
     own = [named("text", _own_request(stages, options))] if options.is_own else []
 
-    def overlapping() -> Iterator[Mismatch | None]:
-        cases = [named("text", request) for stage in stages for request in overlap_requests(stage)]
-        return map(judge.measure, [*held.on_each(cases), *own])
-
     def exact() -> Iterator[Mismatch | None]:
         for stage in stages:
             yield judge.check(held.on_each(stored_cases(stage)))
         yield judge.check_other_methods(stages)
         for stage in stages:
+            draw = Draw(SplitMix64(0).next)
+            randoms = [named("random", draw.request(stage)) for _ in range(_RANDOM_RUNS)]
+            yield judge.check(held.on_each(randoms))
             yield from (judge.check([case]) for case in held.on_each(large_cases(stage), True))
         yield judge.check(own)
         for stage in [] if skip_lives else stages:
@@ -58,7 +60,9 @@ def check_class(
             else:
                 skipped_lives.append(stage)
 
-    mismatch = next(filter(None, exact() if options.overlap is None else overlapping()), None)
+    texts = (named("text", request) for stage in stages for request in overlap_requests(stage))
+    overlapping = map(judge.measure, chain(held.on_each(texts), own))
+    mismatch = next(filter(None, overlapping if options.overlap else exact()), None)
     if held.settings and not mismatch:
         note(f"{judge.name} passes{limits_text(held.settings, held.left_out, skipped_lives)}")
     return mismatch

@@ -152,6 +152,28 @@ def test_an_uneven_wiring_comes_only_with_feedback():
     same_hashes(needs_even_kcs, t=0)
 
 
+@pytest.mark.slow
+def test_sums_of_32_bits_will_do_only_if_f_is_given_as_ln():
+    narrow = partial(on_lists, held=lambda y_j: y_j % 2**12)
+    refusal(same_hashes, narrow)
+    same_hashes(narrow, f="ln")
+
+
+@pytest.mark.slow
+def test_a_function_meets_crowded_winners_and_empty_rows_among_many(monkeypatch):
+    monkeypatch.setattr(shrinking, "SEARCH", -1)
+
+    def above_a_sample(X, M, k):
+        bars = [sorted(project(x, M)[::8])[-1 - k // 5] if 256 < k < len(M) / 2 else 0 for x in X]
+        return [on_lists([x], M, k, least=max(0, bar - 1e-9))[0] for x, bar in zip(X, bars)]
+
+    def stale_buffer(X, M, k):
+        return on_lists([x if any(x) or r < 128 else X[r - 128] for r, x in enumerate(X)], M, k)
+
+    assert "should win" in refusal(same_hashes, above_a_sample)
+    assert "So the other rows affect it" in refusal(same_hashes, stale_buffer)
+
+
 def test_a_function_that_keeps_its_matrix_by_shape_is_told_so():
     kept = {}
 
@@ -233,6 +255,7 @@ assert_same_hashes(winners)
 def same_fly(monkeypatch):
     """To be quick, a class gets no life, no large case, and only the shortest of the others."""
     stored = class_check.stored_cases
+    monkeypatch.setattr(class_check, "_RANDOM_RUNS", 3)
     monkeypatch.setattr(class_check, "large_cases", lambda stage: [])
     monkeypatch.setattr(
         class_check,

@@ -81,7 +81,7 @@ def test_the_vectors_are_in_range_and_a_port_without_the_module_agrees(stage):
 @pytest.mark.slow
 @pytest.mark.parametrize("stage", ALL_STAGES)
 def test_the_large_and_the_random_cases_are_in_range(stage):
-    for request in [case["request"] for case in large(stage)] + random_requests(stage, 40):
+    for request in [case["request"] for case in large_cases(stage)] + random_requests(stage, 40):
         assert check_request(request) == []
 
 
@@ -160,13 +160,24 @@ def test_single_precision_anywhere_in_f_is_caught_in_every_stage(f, stages, plac
         ("run", "knife-edge-hn", {"how_many_win": lambda h, n: math.ceil(float32(h * n))}),
         ("run-wired", "wired-often-on-the-cutoff", {"sum_of": lambda V: float32(math.fsum(V))}),
         ("run-wired", "hub", SHORTCUTS["twice-the-mean"].replacements),
-        ("run-wired", "asked-twice", SHORTCUTS["ring-of-numbers"].replacements),
+        ("run-wired", "in-pieces", {"unknown_tokens_keep_places": lambda: False}),
         ("run-tuned", "asked-twice", {"recalled": lambda kcs, since: kcs[: 2**22 - since]}),
     ],
 )
 def test_a_whole_fly_is_tried_for_what_a_single_stage_is(stage, name, parts):
     [case] = [case for case in large_cases(stage) if case["name"] == name]
     assert failing(Hasty(**parts), [answered(case)])
+
+
+@pytest.mark.slow
+def test_a_shortlist_by_shared_kcs_is_caught_in_a_whole_fly():
+    class Shortlisting(Stepwise):
+        def nearest(self, a, hashes, topn):
+            likely = sorted(hashes, key=lambda pair: -len(set(a).intersection(pair[1])))
+            return super().nearest(a, likely[:1024], topn)
+
+    cases = [answered(case) for case in large_cases("run-tuned") if case["name"] == "short-hashes"]
+    assert failing(Shortlisting(), cases) == ["short-hashes"]
 
 
 @pytest.mark.slow
