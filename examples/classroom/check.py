@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import csv
+import functools
 import itertools
 import json
 import os
@@ -22,14 +23,14 @@ from .marking import reports, roster
 from .marking.answers import printable
 from .marking.labs import LABS, Lab
 from .marking.limits import SECONDS
-from .marking.marker import Paper, mark_file, mark_student, other_unit
+from .marking.marker import mark_file, mark_student, other_unit
 
 HERE = Path(__file__).resolve().parent
 
 
 def _one_file(path: Path, lab: Lab, numbers: list[int], timeout: float) -> bool:
     path.stat()  # a missing file is the user's slip, not the student's
-    paper = mark_file(path, lab, numbers, timeout, roster.one_student(path, lab).belongings)
+    paper = mark_file(path, lab, numbers, timeout)
     if paper.problem:
         raise ValueError(printable(f"{path}: {paper.problem}"))
     for number, judgement in paper.judgements.items():
@@ -49,16 +50,14 @@ def _folder(folder: Path, lab: Lab, numbers: list[int], timeout: float, out: Pat
         if any(roster.UNPACK in student.notes for student in students):
             problem += ": unpack each zip into a folder of the same name, and mark again"
         raise ValueError(problem)
-    files = [path for student in students for path in student.files]
-    strays = [f"{path}: {why}" for path in files if (why := other_unit(path, lab))]
-    if len(strays) > len(files) / 2:
+    firsts = [student.files[0] for student in students if student.files]
+    strays = [f"{path}: {why}" for path in firsts if (why := other_unit(path, lab))]
+    if len(strays) > len(firsts) / 2:  # a few get a row that says so
         raise ValueError(printable(strays[0]))
     if out.exists():
         raise ValueError(f"{out} exists, and may hold your own marks: name another with --csv")
 
-    def mark_one(student: roster.Student) -> Paper:
-        return mark_student(student, lab, numbers, timeout)
-
+    mark_one = functools.partial(mark_student, lab=lab, numbers=numbers, timeout=timeout)
     everyone = True
     with open(out, "w", encoding="utf-8-sig", errors="backslashreplace", newline="") as file:
         table = csv.writer(file)
@@ -71,7 +70,10 @@ def _folder(folder: Path, lab: Lab, numbers: list[int], timeout: float, out: Pat
                 name = paper.path.relative_to(folder).as_posix()
                 table.writerow(reports.csv_row(name, paper))
                 letter = reports.feedback(name, paper, lab).encode("utf-8", "backslashreplace")
-                _unused(letters / _who(student, folder), ".txt").write_bytes(letter)
+                who = printable(
+                    "-".join([*student.home.relative_to(folder).parts[:-1], student.name])
+                )
+                _unused(letters / who, ".txt").write_bytes(letter)
                 print(f"{printable(name)}: {paper.score.removesuffix(' passed')}", flush=True)
                 everyone &= paper.passed == len(numbers)
         finally:
@@ -79,11 +81,6 @@ def _folder(folder: Path, lab: Lab, numbers: list[int], timeout: float, out: Pat
     print(f"wrote {out}")
     print(f"wrote each student's feedback in {letters}")
     return everyone
-
-
-def _who(student: roster.Student, folder: Path) -> str:
-    """The name of a student's feedback file."""
-    return printable("-".join([*student.home.relative_to(folder).parts[:-1], student.name]))
 
 
 def _unused(path: Path, suffix: str = "") -> Path:
@@ -96,8 +93,7 @@ def _unused(path: Path, suffix: str = "") -> Path:
 def _gradescope(path: Path, lab: Lab, numbers: list[int], timeout: float, out: Path) -> None:
     path.stat()
     check_output(out, "an earlier result", lambda p: b'"score"' in first_bytes(p)[:20], [path])
-    student = roster.one_student(path, lab)
-    paper = mark_student(student, lab, numbers, timeout)
+    paper = mark_student(roster.one_student(path, lab), lab, numbers, timeout)
     results = reports.gradescope(paper.path.name, paper, lab)
     with write_whole(out) as file:
         json.dump(results, file, indent=2)

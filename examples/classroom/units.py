@@ -21,6 +21,7 @@ from .marking.limits import SECONDS
 from .marking.rubrics.trials import Exercise
 
 _SOLUTIONS = {1: lessons.HERE / "solutions.py", 2: lessons.HERE / "solutions2.py"}
+_OUR_NAMES = [exercise.name for ours in OUR_EXERCISES.values() for exercise in ours]
 _SOLUTION = re.compile(r"(?s)# BEGIN SOLUTION((?!# BEGIN SOLUTION).)*?# END SOLUTION")
 
 
@@ -60,16 +61,12 @@ def _name(labs: dict[int, Lab]) -> str:
 def _file(lab: Lab, source: str) -> str:
     """Our opening words, the imports, and the lab's exercises under their numbers."""
     opening = source[: source.index("\nimport ")]
-    imports, functions = lessons.parts(source, [*lab.names, *_our_names()])
+    imports, functions = lessons.parts(source, [*lab.names, *_OUR_NAMES])
     numbered = []
     for number, exercise in lab.exercises.items():
         start = rf"""(?s)(def {exercise.name}\(.*?(?:\"{{3}}|'{{3}}))\s*(\d+\. )?"""
         numbered.append(re.sub(start, rf"\g<1>{number}. ", functions[exercise.name], count=1))
     return "\n\n\n".join([f"{opening}\n{imports}\n\n{lab.stamp}", *numbered]) + "\n"
-
-
-def _our_names() -> list[str]:
-    return [exercise.name for ours in OUR_EXERCISES.values() for exercise in ours]
 
 
 @contextmanager
@@ -98,7 +95,7 @@ def _theirs(lab: int, path: Path, unit: Unit) -> str:
     with _errors_of(path):
         source = decode_source(path.read_bytes())
         solved, cases = _run(source, path)
-        if taken := cases.keys() & {*_our_names(), *unit.added}:
+        if taken := cases.keys() & {*_OUR_NAMES, *unit.added}:
             raise ValueError(f"another exercise is called {min(taken)}: choose a new name")
         unit.added.update({name: (lab, repr(cases[name])) for name in cases})
         copy = _hand_out(source, cases, unit, "cases, which are lines that begin with `assert`")

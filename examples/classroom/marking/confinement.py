@@ -13,9 +13,11 @@ import mimetypes
 import os
 import re
 import sys
+import traceback
 import zoneinfo
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from types import CodeType
 from typing import Any, NoReturn
 
 from .limits import is_students
@@ -57,8 +59,7 @@ def environment(home: Path) -> dict[str, str]:
         **{name: value for name, value in os.environ.items() if _NEEDED_TO_START.fullmatch(name)},
         **dict.fromkeys(["HOME", "USERPROFILE", "TMPDIR", "TEMP", "TMP"], str(home)),
         "PATH": os.defpath,
-        "OPENBLAS_NUM_THREADS": "1",  # NumPy's threads would fill the memory cap
-        "OMP_NUM_THREADS": "1",
+        **dict.fromkeys(["OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"], "1"),  # threads take memory
         "MPLBACKEND": "agg",  # a plot's window would wait for ever
     }
 
@@ -123,12 +124,8 @@ def _within(paths: Iterable[str], folders: Iterable[str]) -> bool:
     return any(os.path.normcase(path + os.sep).startswith(starts) for path in paths)
 
 
-def _callers() -> Iterable[Any]:
-    """The code of each function that is running, the innermost first."""
-    frame = inspect.currentframe()
-    while frame:
-        yield frame.f_code
-        frame = frame.f_back
+def _callers() -> list[CodeType]:
+    return [frame.f_code for frame, _ in traceback.walk_stack(inspect.currentframe())]
 
 
 def _student_is_asking() -> bool:

@@ -12,7 +12,6 @@ Blackboard's source is closed, so its pattern comes from downloads that others h
 from __future__ import annotations
 
 import contextlib
-import functools
 import re
 from pathlib import Path
 from typing import NamedTuple
@@ -44,7 +43,6 @@ class Name(NamedTuple):
     number: int = 0  # that Canvas gave the file, which is higher for a later upload
 
 
-@functools.cache
 def _parse(name: str) -> Name | None:
     if match := _MOODLE.fullmatch(name):
         return Name("Moodle", match["student"], match["own"] or "")

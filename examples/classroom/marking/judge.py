@@ -25,7 +25,7 @@ _UNSTEADY_HINT = (
     "A second call with the same input gave another answer. Does the function add to a list, a dict"
     " or a total that is made outside it, or as a default argument? Make it anew in each call."
 )
-BORROWED = "from the handout does the work"
+BORROWED = "does the work"
 _BORROWED_HINT = (
     "The mark is for code of your own. Write the steps yourself, and keep any comparison with the"
     " module outside your function. If `import *` has replaced your function, delete that line."
@@ -109,7 +109,8 @@ def judge(
     for trial in exercise.trials():
         answer = call(trial.args)
         if not exercise.may_use_the_module and (helper := copying.borrowed(limit.called)):
-            return Judgement(WRONG, [f"yours:    `{helper}` {BORROWED}"], _BORROWED_HINT)
+            yours = f"yours:    the handout's own `{helper}` {BORROWED}"
+            return Judgement(WRONG, [yours], _BORROWED_HINT)
         limit.called.clear()
         got, is_right = answer.got, _accepted(trial, answer.got)
         if is_right and not (exercise.keeps_input and _has_changed(trial, answer)):

@@ -59,6 +59,7 @@ class Limit:
         self._seconds_left = seconds
         self._stopped_frame: FrameType | None = None
         self._is_measuring = False
+        self._imports = 0  # that are under way. Measuring would make a library's far slower.
 
     def __enter__(self) -> None:
         self._began = time.monotonic()
@@ -66,11 +67,9 @@ class Limit:
         sys.settrace(self._on_call)
 
     def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> bool:
-        self._stopped_frame = None
+        self._stopped_frame, self._imports = None, 0
         sys.settrace(self._debugger)
-        if self._is_measuring:
-            tracemalloc.stop()
-            self._is_measuring = False
+        self._stop_measuring()
         self._seconds_left -= time.monotonic() - self._began
         if self._seconds_left < 0:
             self.exceeded = self.exceeded or TimeoutError()
@@ -78,6 +77,10 @@ class Limit:
 
     def _on_call(self, frame: FrameType, event: str, argument: object) -> Any:
         code = frame.f_code
+        if code.co_name == "_find_and_load":  # importlib begins every import with this
+            self._imports += 1
+            self._stop_measuring()
+            return self._on_import
         if is_students(code.co_filename) or "fruitfly" in code.co_filename:
             self.called[code] = str(frame.f_globals.get("__name__"))
         if not is_students(code.co_filename):
@@ -85,11 +88,15 @@ class Limit:
         frame.f_trace_opcodes = _jumps_on_the_spot(code)
         return self._on_line
 
+    def _on_import(self, frame: FrameType, event: str, argument: object) -> Any:
+        self._imports -= event == "return"
+        return self._on_import
+
     def _on_line(self, frame: FrameType, event: str, argument: object) -> Any:
         seconds = time.monotonic() - self._began
         if seconds > self._seconds_left:
             self.exceeded = self.exceeded or TimeoutError()
-        elif seconds > _SLOW and self._bytes_taken() > _MOST_BYTES:
+        elif seconds > _SLOW and not self._imports and self._bytes_taken() > _MOST_BYTES:
             self.exceeded = MemoryError()
         if self.exceeded and event in ("line", "opcode"):
             self._stopped_frame = frame
@@ -101,6 +108,11 @@ class Limit:
             tracemalloc.start()
             self._is_measuring = True
         return tracemalloc.get_traced_memory()[0] if self._is_measuring else 0
+
+    def _stop_measuring(self) -> None:
+        if self._is_measuring:
+            tracemalloc.stop()
+            self._is_measuring = False
 
     def _trace_again(self) -> None:
         """Python turns off a trace function that raises. If `except:` drops our _Stop, we go on.

@@ -17,7 +17,7 @@ from typing import Any, NamedTuple
 from . import confinement, workspace
 from .judge import BORROWED, LOOP_HINT, NOT_STARTED, PASSED, WRONG, Judgement, no_answer
 from .labs import STAMP, Lab, find
-from .roster import Student
+from .roster import Student, one_student
 from .running import OUTSIDE, did_not_finish
 from .workspace import Belongings
 
@@ -93,10 +93,10 @@ def _is_too_large(path: Path) -> bool:
 def mark_file(
     path: Path, lab: Lab, numbers: Sequence[int], timeout: float, own: Belongings | None = None
 ) -> Paper:
-    """`own` is what the student handed in. Without it, the files beside `path` are theirs."""
+    """`own` is what the student handed in. Without it, the file is checked where it lies."""
     if why := other_unit(path, lab):
         return Paper(path, dict.fromkeys(numbers, Judgement(NOT_MARKED, [])), [why], why)
-    own = own or Belongings([path.parent], {})
+    own = own or one_student(path, lab).belongings
     judgements: dict[int, Judgement] = {}
     waiting, notes = list(numbers), []
     stuck_at: list[str] = []

@@ -85,7 +85,7 @@ def one_student(home: Path, lab: Lab) -> Student:
     if not home.is_dir():
         return Student(home.name, home, [home], _beside(home, lab), [])
     entries = list(_entries(home))
-    code = [path for path in entries if CODE.search(path.name) and not path.is_symlink()]
+    code = [p for p in entries if CODE.search(p.name) and p.is_file() and not p.is_symlink()]
     files = [path for path in code if not _came_with_the_project(path) and _has_answers(path, lab)]
     files.sort(key=lambda path: (not _has_our_name(path, lab), path))
     notes = [_LINK.format(path.name) for path in entries if leads_out(path, home)]

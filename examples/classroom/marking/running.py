@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import ast
 import contextlib
 from collections.abc import Callable, Collection, Iterator
 from types import ModuleType
@@ -66,9 +65,7 @@ class Run:
     def step(self, statement: Statement) -> Iterator[None]:
         """Run the statement in this block. When a kind has had its time, no more of it run."""
         self._doing(f"{statement.place}, {OUTSIDE}")
-        # A limit makes a library's import several times slower. The marker stops one that hangs.
-        is_an_import = isinstance(statement.node, (ast.Import, ast.ImportFrom))
-        limit = None if is_an_import else self._limits.get(self._role(statement))
+        limit = self._limits.get(self._role(statement))
         try:
             with contextlib.redirect_stdout(Printed()), limit or contextlib.nullcontext():
                 yield

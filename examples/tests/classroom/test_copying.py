@@ -48,7 +48,7 @@ def test_check_gives_no_mark_for_a_call_to_the_module_and_says_why(capsys):
     assert not any(map(check, [*answers, fruitfly.flatten]))
     out = capsys.readouterr().out
     assert out.count("does the work") == out.count("The mark is for code of your own") == 12
-    assert "`cutoff` from the handout" in out and "import fruitfly as ff" not in out
+    assert "the handout's own `cutoff`" in out and "import fruitfly as ff" not in out
 
 
 def test_nor_does_the_marker(tmp_path):

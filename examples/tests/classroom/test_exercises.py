@@ -294,6 +294,17 @@ def test_an_endless_list_is_stopped_before_it_fills_the_notebooks_memory():
     assert "too much memory" in judge(flatten, exercise("flatten"), seconds=60).lines[1]
 
 
+def test_memory_is_not_measured_during_an_import_which_that_would_slow(tmp_path, monkeypatch):
+    source = "import time, tracemalloc\ntime.sleep(0.11)\nWAS_MEASURED = tracemalloc.is_tracing()"
+    (tmp_path / "a_slow_library.py").write_text(source, encoding="utf-8")
+    monkeypatch.syspath_prepend(tmp_path)
+
+    def flatten(counts):
+        return not __import__("a_slow_library").WAS_MEASURED and solutions.flatten(counts)
+
+    assert judge(flatten, exercise("flatten"), seconds=60).status == "passed"
+
+
 def test_after_a_restart_the_answers_cells_are_asked_for(capsys):
     assert not check_all({"jaccard": solutions2.jaccard}, lab=2)
     out = capsys.readouterr().out
