@@ -75,7 +75,8 @@ def _errors_of(path: Path) -> Iterator[None]:
     try:
         yield
     except SyntaxError as error:
-        raise ValueError(f"{path}: syntax error on line {error.lineno}: {error.msg}") from None
+        where = f" on line {error.lineno}" if error.lineno else ""
+        raise ValueError(f"{path}: syntax error{where}: {error.msg}") from None
     except ValueError as error:
         raise ValueError(f"{path}: {error}") from None
 
