@@ -160,7 +160,8 @@ def test_a_tablet_shows_whole_tasks_and_says_why_python_cannot_run(page, server)
     first = go_to_cell(page, "raise FileNotFoundError")
     first.get_by_text("The labs' files need a service worker").wait_for()
 
-    task = go_to_cell(page, "def flatten").locator(".cm-scroller")
-    assert task.evaluate("task => task.scrollWidth <= task.clientWidth && task.clientWidth > 550")
-    assert task.locator(".cm-lineNumbers").is_visible()
+    task = go_to_cell(page, "def winner_takes_all").locator(".cm-scroller")
+    task.locator(".cm-lineNumbers").wait_for()
+    needed, room = task.evaluate("task => [task.scrollWidth, task.clientWidth]")
+    assert needed <= room and room > 550
     page.get_by_text("If this lasts, its download has failed").wait_for()
