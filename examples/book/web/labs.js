@@ -11,6 +11,7 @@ let app;
 const opened = new WeakSet(); // Jupyter's contexts: one for each open file, however many views it has
 
 const sleep = (milliseconds) => new Promise((wake) => setTimeout(wake, milliseconds));
+const onCommand = (name, action) => app.commands.commandExecuted.connect((_, { id, result }) => id === name && action(result));
 const tell = (message) => app.commands.execute("apputils:notify", { message, type: "warning", options: { autoClose: false } });
 
 // Jupyter's own autosave starts a save while a slow one is running, and takes that for someone else's.
@@ -61,14 +62,15 @@ async function lookAfter(view, context) {
   context.pathChanged.connect(() => claim(context));
   keepSaving(context);
   watchPython(context.sessionContext);
-  if (innerWidth < 1000) app.shell.collapseLeft(); // the list of files would leave the tasks no room
 }
 
 async function extend(jupyter) {
   app = jupyter;
   const createNew = (view, context) => void lookAfter(view, context);
   for (const kind of ["Notebook", "Editor"]) app.docRegistry.addWidgetExtension(kind, { createNew });
-  app.commands.commandExecuted.connect((_, { id }) => id.endsWith(":interrupt-kernel") && tell(NO_INTERRUPT));
+  onCommand("notebook:interrupt-kernel", () => tell(NO_INTERRUPT));
+  const listOfFiles = new Promise((shown) => onCommand("docmanager:show-in-file-browser", shown));
+  if (innerWidth < 1000) listOfFiles.then(() => app.shell.collapseLeft()); // it leaves the tasks no room
   await app.restored;
   await sleep(5000); // on a first visit, the worker is still being installed
   if (!navigator.serviceWorker?.controller) tell(NO_WORKER);

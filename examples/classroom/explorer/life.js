@@ -108,8 +108,7 @@ function adapt(wiring, hashes, settings) {
   const { P, C } = judge(hashes, settings);
   const M = fruitfly.disconnect(wiring.M, m, C, [2 * settings.t, 2]); // t goes in halves
   const cuts = C.flatMap((j) => wiring.M[j].filter((i) => !M[j].includes(i)).map((i) => ({ i, j })));
-  const round = { P, C, cuts };
-  return { M, degree: degrees(M, m), generator: wiring.generator, earlier: wiring.M, round };
+  return { M, degree: degrees(M, m), generator: wiring.generator, earlier: wiring.M, round: { P, C, cuts } };
 }
 
 // --- Hashes ---
