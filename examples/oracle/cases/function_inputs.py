@@ -33,11 +33,11 @@ def inputs(raw: bool, options: Options) -> Iterator[Json]:
     """With `raw`, X holds counts. Only the made-up rows are built to break float32."""
     f = options.settings.get("f", "ln")
     if options.overlap is None:
-        made_up = [(given, f) for given in _made_up(f, uneven=options.t > 0)]
         widest = f if raw else options.settings.get("f", "none")
-        for (X, M, k), flattening in made_up + [(given, widest) for given in _hard_to_rank()]:
-            request = {"stage": FUNCTION, "X": X, "M": M, "k": k, "flattening": flattening}
-            yield request if raw else {**request, "X": flat_rows(request), "flattening": None}
+        for flattening, made_up in (f, _made_up(f, options.t > 0)), (widest, _hard_to_rank()):
+            for X, M, k in made_up:
+                request = {"stage": FUNCTION, "X": X, "M": M, "k": k, "flattening": flattening}
+                yield request if raw else {**request, "X": flat_rows(request), "flattening": None}
     for X, M, k in _from_text(raw, options):
         yield {"stage": FUNCTION, "X": X, "M": M, "k": k, "flattening": f if raw else None}
 
