@@ -105,7 +105,7 @@ def _svd(X: Any) -> Any:
 
 def _updated(model: Any, trials: list[Trial], epochs: int) -> Iterator[float]:
     """gensim's own way: add the word to the vocabulary, and train on with its sentences."""
-    model.build_vocab([[BLANK]], update=True, sample=0)  # the new word is never thinned out
+    model.build_vocab([[BLANK]], update=True, sample=1)  # so it is never thinned out
     before = model.wv.vectors.copy(), model.syn1neg.copy()
     for trial in trials:
         model.wv.vectors[:], model.syn1neg[:] = before

@@ -12,22 +12,13 @@ from scipy.linalg import orthogonal_procrustes
 from scipy.sparse import csr_matrix
 from scipy.sparse.linalg import svds
 
-from fruitfly import TUNED, winner_takes_all
+from fruitfly import TUNED
 
 from ...ports.numpy_port import NumpyFly
 
 _Array = Any
 _DIMENSIONS = 100  # as 32-bit floats, they take 400 bytes
 _KCS = 3200  # and so do these, as bits
-
-
-def directions(codes: _Array) -> _Array:
-    codes = codes.astype(np.float32)
-    return codes / np.maximum(np.linalg.norm(codes, axis=1, keepdims=True), 1e-30)
-
-
-def _summed(model: Any, company: _Array, words: Sequence[str]) -> _Array:
-    return company @ directions(model.codes(words))
 
 
 class _Fly:
@@ -46,11 +37,6 @@ class _Fly:
         for row, word in zip(bits, words):
             row[hashes[word]] = True
         return bits
-
-    def guesses(self, company: _Array, words: Sequence[str]) -> _Array:
-        """A code for each row of weights on these words, as recipes/new_word.py guesses it."""
-        Y = company @ directions(self.fly.inputs(words)) @ self._wiring().T
-        return np.array([np.isin(range(len(y)), winner_takes_all(y, self.fly.h)) for y in Y])
 
     def _wiring(self) -> _Array:
         M = np.zeros((self.fly.n, self.fly.m), np.float32)
@@ -94,7 +80,7 @@ class _Svd:
     def codes(self, words: Sequence[str]) -> _Array:
         return np.array([self._words[word] for word in words], np.float32)
 
-    dimensions, guesses = codes, _summed
+    dimensions = codes
 
     def reasons(self, words: Sequence[str]) -> _Array:
         return self.codes(words) @ np.array([self._contexts[word] for word in words]).T
@@ -115,7 +101,7 @@ class _SkipGram:
     def codes(self, words: Sequence[str]) -> _Array:
         return self._model.wv[words]
 
-    dimensions, guesses = codes, _summed
+    dimensions = codes
 
     def reasons(self, words: Sequence[str]) -> _Array:
         contexts = self._model.syn1neg[[self._model.wv.key_to_index[word] for word in words]]

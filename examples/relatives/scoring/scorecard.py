@@ -8,13 +8,13 @@ from typing import Any
 
 import numpy as np
 
-from fruitfly import TUNED, correlate
+from fruitfly import correlate
 
 from ...common.console import note
 from ...common.pairs import Pair
 from ...ports.numpy_port import NumpyFly
 from ..contexts import STOP_WORDS
-from .learners import Learner, directions
+from .learners import Learner
 
 _Array = Any
 _OFTEN = 20  # times in the last tenth, for a word to be judged by it
@@ -43,9 +43,6 @@ class Scorecard:
         step = max(5, len(self._common) // _NEW_WORDS)
         self._alias = {word: f"new {word}" for word in self._common[::step][:_NEW_WORDS]}
         self._later = [self._alias.get(word, word) for word in later]
-        reader, self._content = NumpyFly(**TUNED, n=1, contexts=content), sorted(content)
-        reader.read(self._later)  # its counts of a new word's contexts are the guess's weights
-        self._company = reader.inputs(self._alias.values(), "none")[:, : len(content)]
         for path, rated in pairs.items():
             known = sum(a in self._words and b in self._words for a, b, _ in rated)
             note(f"the text covers {known:,} of the {len(rated):,} pairs of {path}")
@@ -85,8 +82,6 @@ class Scorecard:
         meant = [self._words.index(word) for word in self._alias]
         found = _share_found(new_codes, codes, meant)
         yield "incrementality", "new words that find their old name", ".0%", found
-        found = _share_found(model.guesses(self._company, self._content), codes, meant)
-        yield "incrementality", "the same, guessed from their sentences", ".0%", found
         found = _share_found(old_codes, codes, range(len(codes)))
         yield "incrementality", "old codes that still find their word", ".0%", found
 
@@ -117,13 +112,18 @@ def _share_of_pairs(together: _Array) -> float:
     return float(together[~np.eye(len(together), dtype=bool)].mean())
 
 
+def _directions(codes: _Array) -> _Array:
+    codes = codes.astype(np.float32)
+    return codes / np.maximum(np.linalg.norm(codes, axis=1, keepdims=True), 1e-30)
+
+
 def _share_found(queries: _Array, codes: _Array, meant: Sequence[int]) -> float:
     """How many of the queries have the code that they mean among their ten nearest."""
-    cosines = directions(queries) @ directions(codes).T
+    cosines = _directions(queries) @ _directions(codes).T
     ranks = [np.sum(row >= row[k]) for row, k in zip(cosines, meant)]
     return float(np.mean(np.array(ranks) <= 10))
 
 
 def _rho(words: Sequence[str], codes: _Array, pairs: list[Pair]) -> float:
-    vectors = dict(zip(words, directions(codes)))
+    vectors = dict(zip(words, _directions(codes)))
     return correlate(vectors, lambda u, v: round(float(u @ v), 6), pairs).rho

@@ -120,6 +120,15 @@ def test_the_guess_is_scored_against_the_ratings(folder, monkeypatch, capsys):
 
 
 @pytest.mark.slow
+def test_skip_grams_update_never_thins_out_the_new_word(folder):
+    from examples.recipes import measure_new_words as measure
+
+    model = measure.Word2Vec([TEXT], **measure.SKIP_GRAM)
+    list(measure._updated(model, [], epochs=1))
+    assert model.wv.get_vecattr(measure.BLANK, "sample_int") == 2**32 - 1  # a chance of 1
+
+
+@pytest.mark.slow
 def test_a_learned_kc_hears_one_topic(folder, monkeypatch, capsys):
     from examples.recipes import measure_wiring as measure
 

@@ -92,20 +92,6 @@ def test_a_hash_of_160_winners_among_2000_holds_under_800_bits():
     assert 799 < bits < equal_simhashes(500, 2000)["information"] == 800
 
 
-@pytest.mark.slow
-def test_the_scorecards_guess_is_the_recipes():
-    pytest.importorskip("gensim")
-    pytest.importorskip("numba")
-    from examples.recipes.new_word import guess_hash
-    from examples.relatives.scoring.learners import LEARNERS
-
-    model = LEARNERS["the tuned fly"](seed=0)
-    model.learn(ring(2000), WORDS)
-    [bits] = model.guesses([[1, 0.5]], ["word3", "word9"])
-    winners = guess_hash(model.fly, ["word3 new a a a word9".split()], "new")
-    assert fruitfly.cosine(bits.nonzero()[0].tolist(), winners) > 0.99  # it does not round x
-
-
 def test_the_flys_hash_of_a_digit_is_its_four_strongest_sums(monkeypatch):
     np = pytest.importorskip("numpy")
     from examples.relatives import mnist
