@@ -87,10 +87,10 @@ def summed(vectors: Any, fly: Fly, trial: Trial) -> Any:
 
 def _fly_rows(counter: Fly, inputs: Any, trials: list[Trial]) -> dict[str, list[list[float]]]:
     guessed, read = [], []
-    by_pn = np.array([summed(inputs, counter, trial) for trial in trials]).T.copy()
+    by_pn: Any = np.array([summed(inputs, counter, trial) for trial in trials]).T.copy()
     for fly in (resized(counter, seed, n=KCS) for seed in range(SEEDS)):
         known = fly.hashes({word for trial in trials for word in trial.ratings if word in fly})
-        ys = np.transpose(project(by_pn, fly.M))  # for all the trials at once
+        ys = np.array(project(by_pn, fly.M)).T  # for all the trials at once
         hashes = [winner_takes_all(y.tolist(), fly.h) for y in ys]
         guessed.append([_rho(t, winners, known, cosine) for t, winners in zip(trials, hashes)])
         read.append([_rho(t, fly.hash_counts(_own_counts(fly, t)), known, cosine) for t in trials])

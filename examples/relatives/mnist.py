@@ -1,12 +1,9 @@
-"""The test of Dasgupta, Stevens & Navlakha (2017), on MNIST's digits. It needs NumPy.
-
-A digit's true neighbours are the nearest 2% by Euclidean distance. The score is the
-precision at each of them among as many nearest hashes, averaged.
-"""
+"""The test of Dasgupta, Stevens & Navlakha (2017), on MNIST's digits. It needs NumPy."""
 
 import gzip
 import sys
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +17,7 @@ if not __package__:  # run by its path
 from fruitfly import SplitMix64, connect, project
 
 from ..common.console import Parser, run
+from ..common.corpus import DAMAGE
 from ..common.reporting import print_table, spread
 
 PIXELS, KCS, LENGTH = 784, 7840, 4  # a hash's length is its winners, or its projections
@@ -43,14 +41,14 @@ def hashes(digits: Any, seed: int) -> Iterator[tuple[str, Any]]:
 
 
 def nearest(points: Any) -> Any:
-    """For each of the first points, the nearest 2% of the others."""
+    """For each of the first points, the nearest 2% of the others by Euclidean distance."""
     distances = (points**2).sum(axis=1) - 2 * points[:QUERIES] @ points.T  # less a constant a row
     np.fill_diagonal(distances, np.inf)
     return np.argsort(distances, kind="stable")[:, : len(points) // 50]
 
 
 def average_precision(true: Any, found: Any) -> float:
-    """
+    """The precision at each true neighbour that is found, averaged.
     >>> average_precision(true=[7, 8, 9, 10], found=[7, 1, 2, 9])  # the mean of 1/1 and 2/4
     0.75
     """
@@ -61,7 +59,9 @@ def average_precision(true: Any, found: Any) -> float:
 def main() -> None:
     parser = Parser(description=__doc__, allow_abbrev=False)
     parser.add_argument("images", type=Path, help="MNIST's t10k-images-idx3-ubyte.gz")
-    content = gzip.decompress(parser.parse_args().images.read_bytes())
+    content = parser.parse_args().images.read_bytes()
+    with suppress(*DAMAGE):  # it may be unpacked already, and the check below names any fault
+        content = gzip.decompress(content)
     if content[:4] != b"\0\0\x08\x03":
         raise ValueError("this needs MNIST's images, in their own IDX format")
     digits = np.frombuffer(content, np.uint8, offset=16).reshape(-1, PIXELS).astype(float)
