@@ -84,8 +84,11 @@ def main(argv: Sequence[str] | None = None) -> None:
     args = parser.parse_intermixed_args(argv)
     if bool(args.corpus) == bool(args.load):
         parser.error("give either a CORPUS or --load")
+    stored = _load(args.load) if args.load else None
+    if stored:
+        args.tokenized = args.tokenized or stored.record.get("tokenized")
     word, sentences = typed(args)
-    fly = _load(args.load) if args.load else read_corpus(args, keep=set(chain(*sentences)))
+    fly = stored or read_corpus(args, keep=set(chain(*sentences)))
     note_unknown(fly, sentences, word)
     x = guess_input(fly, sentences, word)
     print(f"{word}, guessed from {', '.join(clues(fly, sentences, word))}:")

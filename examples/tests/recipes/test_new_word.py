@@ -51,6 +51,11 @@ def test_a_stored_fly_places_a_new_word_in_its_topic(tmp_path, capsys):
         out, err = capsys.readouterr()
         assert out.startswith("glorp, guessed from music1:") and "words: yak" in err
         assert len(re.findall(r"music\d+ [\d.]+, because of music", out)) == 5
+    fly.observe("Music/N", fly.counts["music1"])
+    fly.record["tokenized"] = True
+    fly.save(tmp_path / "json")
+    new_word.main(["--load", str(tmp_path / "json"), "--word", "X/N", "--sentence", "Music/N X/N"])
+    assert capsys.readouterr().out.startswith("X/N, guessed from Music/N:")
     with pytest.raises(ValueError, match="a guess needs the counts"):
         new_word.main(["--load", str(tmp_path / "frozen"), *question])
 
