@@ -689,6 +689,7 @@ def test_stop_words_are_filtered_out_before_the_top_k_is_taken():
         (7, 3, [3, 6, 7]),
         (6, 3, [3, 6]),
         (0, 3, [0]),
+        (1, 1, [1]),
         (7, [4, 1, 4, 99], [1, 4]),
         (7, [7], [7]),
         (7, [], []),
@@ -911,13 +912,19 @@ def test_every_one_of_many_items_takes_part():
     assert tokenize(" ".join(chr(0x1D7CE + k) + chr(0x1D5A0 + k) for k in range(50))) == [
         f"{k % 10}{chr(ord('a') + k % 26)}" for k in range(50)
     ]
-    assert ff.shared([dict.fromkeys(range(110), 1)] * 110 + [{109: 1}]) == {109: 111}
+    top = dict.fromkeys(range(110), 1)
+    assert ff.shared([top] * 110 + [{109: 1}]) == {109: 111}
+    assert ff.shared([top, top]) == dict.fromkeys(top, 2)
+    assert ff.connectivity([list(top)], 110) == [1] * 110
+    assert ff.disconnect([[0]] * 110, [0], [1], t=0) == [[0]] * 110
+    assert len(ff.distance_weights(256)) == 256
     assert ff.disconnect([list(range(110))] * 110, [109], [0] * 109 + [1], 1)[108:] == [
         list(range(110)),
         list(range(109)),
     ]
     M = [[0] if j % 2 else [0, 1] for j in range(300)]
     ff.expand(M, [300, 150], 2, SplitMix64(0))  # the quota is 200, and 150 KCs have room
+    assert any(2 in M_j for M_j in M[200::2])
     assert all(2 in M_j for M_j in M[1::2]) and sum(2 in M_j for M_j in M[::2]) == 50
 
 
@@ -928,7 +935,22 @@ def test_every_one_of_many_words_and_pairs_is_compared_and_saved():
     assert ff.evaluate(fly, pairs) == (pytest.approx(1), 120)
     assert fly.context_totals == [sum(fly.counts[word].values()) for word in sorted(MANY)]
     assert reloaded(fly).counts == fly.counts and reloaded(fly).M == fly.M
-    assert ff.learn(Fly(**TINY), LONG, t=1, every=range(110))[109]
+    assert len(ff.learn(Fly(**TINY), LONG, t=1, every=range(110))) == 110
+    votes = sum(fly.labels(j).count("w0") for word in MANY for j in fly.hash(word))
+    assert dict(fly.explain(MANY, k=120))["w0"] == votes
+    before = edges(fly.M)
+    assert set(fly.adapt(Fraction(1, 100)).deletions) == before - edges(fly.M) != set()
+
+
+def test_a_fault_among_many_good_parts_is_found():
+    state = taught({**TINY, "n": 120}, LONG).state()
+    with pytest.raises(ValueError, match=r"M\[110\] must"):
+        Fly.from_state({**state, "M": [*state["M"][:110], [0, 0], *state["M"][111:]]})
+    with pytest.raises(ValueError, match="no PN"):
+        Fly.from_state({**state, "counts": {**state["counts"], "w110": {"stranger": 1}}})
+    rules = {"text": ["a"], "feedback": ["b"], "counting": ["c"]}
+    with pytest.raises(ValueError, match="rules for b"):
+        Fly.from_state({**state, "rules": rules}).adapt(2)
 
 
 def test_every_one_of_many_words_counts_in_feedback():
@@ -957,13 +979,24 @@ def test_a_fly_still_works_after_an_error_in_a_changed_expand(monkeypatch):
         M[0][-1] = len(degree)
         raise ValueError("a slip")
 
-    fly = taught(TINY, list("abc"))
+    fly = taught(LARGE, MANY)
+    expected = [fly.M[0][:-1], *copy.deepcopy(fly.M[1:])]
     with monkeypatch.context() as patch, pytest.raises(ValueError, match="a slip"):
         patch.setattr(ff, "expand", half_way)
         fly.read(["d"])
-    assert fly.hash("a") == reloaded(fly).hash("a")
+    assert expected == fly.M
+    assert fly.hash("w0") == reloaded(fly).hash("w0")
     fly.read(["d"])
-    assert fly.m == 4
+    assert fly.m == 121
+
+
+def test_the_totals_are_summed_only_for_a_flatten_that_may_need_them(monkeypatch):
+    fly = taught(TINY, list("ab"))
+    assert fly.trace("a").x == about([0, math.log(2), 0])
+    assert "context_totals" not in vars(fly)
+    assert ff._flattening("ln")(3, 0, 0, 0) == math.log(4)  # the ports' form of it
+    monkeypatch.setattr(ff, "flatten", lambda counts, f, context_totals: context_totals)
+    assert fly.trace("a").x == [1, 1, 0]
 
 
 @pytest.mark.parametrize("name", inspect.signature(Fly).parameters)
@@ -1141,6 +1174,17 @@ def test_a_fly_works_at_the_smallest_sizes():
     assert fly.hash("a") == [0]
 
 
+def test_counts_and_generators_are_taken_up_to_their_limits_and_no_further():
+    fly = Fly(m=1, n=1, c=1, seed=type("Whole", (int,), {})(1))
+    for generator in "0", str(2**64 - 1):
+        assert Fly.from_state({**fly.state(), "generator": generator}).m == 1
+    with pytest.raises(ValueError, match="generator must be from 0 to"):
+        Fly.from_state({**fly.state(), "generator": str(2**64)})
+    fly.observe("a", {"least": 1e-100, "most": 2**53})
+    with pytest.raises(ValueError, match="2\\^53"):
+        fly.observe("a", {"more": 2**53 + 1})
+
+
 def test_one_connection_more_than_the_limit_is_refused():
     with pytest.raises(ValueError, match=r"n\*c must"):
         Fly(m=57, n=877193, c=57)
@@ -1223,7 +1267,7 @@ def test_activations_that_could_not_be_summed_exactly_are_refused():
     fly.observe("a", {"b": 2**32 - 0.25})
     assert fly.hash("a")
     fly.observe("a", {"b": 0.25})
-    with pytest.raises(ValueError, match="exact sums"):
+    with pytest.raises(ValueError, match="for 'a'; exact sums"):
         fly.hash("a")
     with pytest.raises(ValueError, match="exact sums"):
         taught({**TINY, "f": lambda *_: -(2**32)}, ["a", "b"]).hash("a")
