@@ -19,13 +19,14 @@ import numpy as np
 
 from fruitfly import Counts, _word
 
-from . import kernels
-from .kernels import Array
+from .kernels import Array, count_row, group
 from .steps import plain_numbers
+from .threads import in_batches
 
 Row = tuple[Array, Array]  # a word's PNs in the order that it met them, and their counts
 
 _CHUNK = 1 << 23  # tokens counted together
+_WORDS = 128  # counted by one thread at a time
 _UNKNOWN, _END = -2, -1  # among PNs: a word outside the vocabulary, and a document's end
 _NEW = -3  # and a word that has not been looked up yet
 _NO_ROW: Row = (np.empty(0, np.int32), np.empty(0))
@@ -202,7 +203,7 @@ class Table:
         while _END in recent:
             del recent[: recent.index(_END) + 1]
         ids[ids < 0] += m + 2  # the kernels want m for _UNKNOWN, and m + 1 for _END
-        places, starts = kernels.group(ids, m)
+        places, starts = group(ids, m)
         present = np.flatnonzero(np.diff(starts[: m + 1])).tolist()
         by_word = {names[i]: places[starts[i] : starts[i + 1]] for i in present}
         return _Chunk(ids, len(self._recent), recent, by_word)
@@ -214,10 +215,15 @@ class Table:
             return
         ids, old, self._recent, places = self._chunk
         del self._waiting[:]
-        scratch = np.zeros(len(self.pns) + 1), np.empty(len(self.pns) + 1, np.int32)
-        for word in list(places):
+
+        def new_rows(batch: list[str]) -> list[Row]:
+            scratch = np.zeros(len(self.pns) + 1), np.empty(len(self.pns) + 1, np.int32)
+            rows = [(places[word], self.rows.get(word, _NO_ROW)) for word in batch]
+            return [count_row(ids, at, old, self._weights, row, *scratch) for at, row in rows]
+
+        words = list(places)
+        for word, row in zip(words, in_batches(new_rows, words, _WORDS)):
             i, before = self.pns[word], self.rows.get(word, _NO_ROW)
-            row = kernels.count_row(ids, places[word], old, self._weights, before, *scratch)
             # Windows are symmetric, so a word's total as a context grows as its row does.
             total = self._totals[i] + (row[1].sum() - before[1].sum())
             self._change = _Change(word, row, i, total)

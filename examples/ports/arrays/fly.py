@@ -41,6 +41,7 @@ from .counts import CountsView, Row, Table
 from .kernels import Array
 from .network import Network
 from .steps import UNIT
+from .threads import in_batches
 
 _BATCH = 64  # words hashed together
 _DEFAULTS = fruitfly.Fly.__init__.__kwdefaults__ or {}
@@ -238,11 +239,12 @@ class NumpyFly(Port):
     def _own_bits(self, words: list[str]) -> list[Array]:
         self._drop_stale_hashes()
         new = [word for word in dict.fromkeys(words) if word not in self._bits]
-        for start in range(0, len(new), _BATCH):
-            batch = new[start : start + _BATCH]
-            ys = self._project([self._table.rows[word] for word in batch], batch)
-            self._bits.update(zip(batch, map(self._winners, ys)))
+        self._bits.update(zip(new, in_batches(self._new_bits, new, _BATCH)))
         return [self._bits[word] for word in words]
+
+    def _new_bits(self, words: list[str]) -> list[Array]:
+        ys = self._project([self._table.rows[word] for word in words], words)
+        return [self._winners(y) for y in ys]
 
     def hash_counts(self, contexts: Mapping[str, float]) -> list[int]:
         if self._as_written:

@@ -93,6 +93,7 @@ def test_chunks_and_batches_change_nothing(port, monkeypatch):
     monkeypatch.setattr(packed, "_LANES", 30)
     if port is not packed.PackedFly:
         monkeypatch.setattr("examples.ports.arrays.counts._CHUNK", 7)
+        monkeypatch.setattr("examples.ports.arrays.counts._WORDS", 2)
     tokens = [str(k * k % 151) for k in range(700)]  # 76 words: more than one batch
     reference, fly = Fly(**SMALL), port(**SMALL)
     reference.read(tokens)
