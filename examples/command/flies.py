@@ -5,6 +5,7 @@ from __future__ import annotations
 import io
 import json
 import os
+from collections.abc import Callable
 from types import ModuleType
 from typing import IO, Any, cast
 
@@ -70,7 +71,7 @@ def load(path: str, lesson: Lesson, module: ModuleType) -> Fly:
             text = unpacked(file)
             kind = _engine_for_stored(lesson, size * (1 if text is file else _SHRINKAGE), module)
             try:
-                state = _json_in(text, archive.largest_unpacked(size))
+                state = _json_in(text, lambda: archive.largest_unpacked(file.tell()))
                 fly = kind.from_state(state)
             except ValueError as error:
                 name = "a saved fly from standard input" if path == "-" else path
@@ -94,12 +95,13 @@ def _opened(path: str) -> io.BufferedReader:
         return io.BufferedReader(io.BytesIO(file.read()))
 
 
-def _json_in(file: IO[bytes], limit: int) -> Any:
+def _json_in(file: IO[bytes], limit: Callable[[], int]) -> Any:
+    """The limit grows with the bytes that have been used, so a bad file is refused early."""
     text = bytearray()
     try:
-        while len(text) <= limit and (block := file.read(1 << 20)):
+        while len(text) <= limit() and (block := file.read(1 << 20)):
             text += block
-        if len(text) <= limit:
+        if len(text) <= limit():
             return json.loads(text)
     except (ValueError, RecursionError, *DAMAGE):
         raise ValueError("it is not JSON or an archive, or is damaged or cut short") from None
