@@ -221,8 +221,7 @@ class Table:
             rows = [(places[word], self.rows.get(word, _NO_ROW)) for word in batch]
             return [count_row(ids, at, old, self._weights, row, *scratch) for at, row in rows]
 
-        words = list(places)
-        for word, row in zip(words, in_batches(new_rows, words, _WORDS)):
+        for word, row in in_batches(new_rows, list(places), _WORDS):
             i, before = self.pns[word], self.rows.get(word, _NO_ROW)
             # Windows are symmetric, so a word's total as a context grows as its row does.
             total = self._totals[i] + (row[1].sum() - before[1].sum())

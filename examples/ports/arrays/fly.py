@@ -239,7 +239,7 @@ class NumpyFly(Port):
     def _own_bits(self, words: list[str]) -> list[Array]:
         self._drop_stale_hashes()
         new = [word for word in dict.fromkeys(words) if word not in self._bits]
-        self._bits.update(zip(new, in_batches(self._new_bits, new, _BATCH)))
+        self._bits.update(in_batches(self._new_bits, new, _BATCH))
         return [self._bits[word] for word in words]
 
     def _new_bits(self, words: list[str]) -> list[Array]:

@@ -17,8 +17,8 @@ def read_ahead(blocks: Iterator[str]) -> Iterator[str]:
 
 
 def in_batches(work: Callable[[Any], list[Any]], items: Sequence[Any], size: int) -> Iterator[Any]:
-    """What `work` gives for each batch of the items, in order. It must change nothing."""
+    """Each item with what `work`, which takes a batch and changes nothing, gives for it."""
     batches = [items[start : start + size] for start in range(0, len(items), size)]
     with ThreadPoolExecutor(2) as pool:  # more threads would mostly wait for that lock
-        for results in (pool.map if len(batches) > 1 else map)(work, batches):
-            yield from results
+        for batch, results in zip(batches, (pool.map if len(batches) > 1 else map)(work, batches)):
+            yield from zip(batch, results)
