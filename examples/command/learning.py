@@ -80,8 +80,9 @@ def teach(fly: Fly, text: _Text, record: Record, module: ModuleType) -> int:
         fly.end_document()
     known_before = len(fly.counts)
     excused = _unconnected_pns(fly) if known_before else set()  # and those that feedback cuts off
-    frequency: Counter[str] = text.frequency if isinstance(text, Spool) else Counter()
-    reading = Reading(fly, text if isinstance(text, Spool) else _tallied(text, frequency), module)
+    tally: Counter[str] = Counter()
+    frequency = text.frequency if isinstance(text, Spool) else tally
+    reading = Reading(fly, text if isinstance(text, Spool) else _tallied(text, tally), module)
 
     # `learn` could give the feedback, but it would keep every round and report none till the end.
     def pause(tokens_read: int) -> None:
@@ -123,10 +124,10 @@ def _tallied(passages: Iterable[Passage], frequency: Counter[str]) -> Iterator[P
         yield passage
 
 
-def _summarise(fly: Fly, frequency: Counter[str], known_before: int) -> None:
+def _summarise(fly: Fly, frequency: dict[str, int], known_before: int) -> None:
     length = sum(frequency.values())
     inside = frequency if fly.vocabulary is None else fly.vocabulary
-    outside = length - sum(frequency[word] for word in inside)
+    outside = length - sum(frequency.get(word, 0) for word in inside)
     admitted = f"admitted {len(fly.counts) - known_before:,} new words; " if known_before else ""
     note(
         f"read {length:,} tokens, {outside / length:.1%} outside the vocabulary;"

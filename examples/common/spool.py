@@ -6,9 +6,9 @@ import heapq
 import os
 import tempfile
 from array import array
-from collections import Counter
 from collections.abc import Container, Iterable, Iterator
 from contextlib import suppress
+from itertools import islice
 from types import ModuleType
 from typing import Any
 
@@ -44,15 +44,15 @@ class Spool:
             self.close()
             raise
         self._numbers.clear()
-        self.frequency = Counter(dict(zip(self.words[1:], self.times[1:])))
+        self.frequency = dict(islice(zip(self.words, self.times), 1, None))
         self.length = sum(self.frequency.values())
 
     def number(self, word: str) -> int:
-        if word not in self._numbers:
-            self._numbers[word] = len(self.words)
+        number = self._numbers.setdefault(word, len(self.words))
+        if number == len(self.words):
             self.words.append(word)
             self.times.append(0)
-        return self._numbers[word]
+        return number
 
     def as_numbers(self, passages: Iterable[Any]) -> Iterator[Any]:
         """It counts them too. Time goes on look-ups, so a piece needs only one."""

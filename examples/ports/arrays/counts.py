@@ -198,7 +198,7 @@ class Table:
 
     def _new_chunk(self) -> _Chunk:
         m, names = len(self.pns), self.names()
-        ids = np.concatenate([np.array(self._recent, np.int32), np.array(self._waiting, np.int32)])
+        ids = np.concatenate([np.array(self._recent, np.int32), self._waiting])
         recent = ids[max(0, len(ids) - len(self._weights)) :].tolist()
         while _END in recent:
             del recent[: recent.index(_END) + 1]
@@ -216,16 +216,16 @@ class Table:
         ids, old, self._recent, places = self._chunk
         del self._waiting[:]
 
-        def new_rows(batch: list[str]) -> list[Row]:
+        def new_rows(batch: list[str]) -> list[tuple[Row, float]]:
             scratch = np.zeros(len(self.pns) + 1), np.empty(len(self.pns) + 1, np.int32)
             rows = [(places[word], self.rows.get(word, _NO_ROW)) for word in batch]
             return [count_row(ids, at, old, self._weights, row, *scratch) for at, row in rows]
 
-        for word, row in in_batches(new_rows, list(places), _WORDS):
-            i, before = self.pns[word], self.rows.get(word, _NO_ROW)
+        is_worth_threads = len(self._weights) > 10  # they cost some time and memory
+        for word, (row, added) in in_batches(new_rows, list(places), _WORDS, is_worth_threads):
             # Windows are symmetric, so a word's total as a context grows as its row does.
-            total = self._totals[i] + (row[1].sum() - before[1].sum())
-            self._change = _Change(word, row, i, total)
+            i = self.pns[word]
+            self._change = _Change(word, row, i, self._totals[i] + added)
             self._apply_change()
         if len(self._numbering) > len(self.pns) + 10**5:
             self._numbering.clear()  # or words outside the vocabulary would pile up

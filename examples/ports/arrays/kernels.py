@@ -234,33 +234,39 @@ def count_row(
     row: tuple[Array, Array],
     dense: Array,
     order: Array,
-) -> tuple[Array, Array]:
-    """One word's sparse row after its new windows.
+) -> tuple[tuple[Array, Array], float]:
+    """One word's sparse row after its new windows, and how much they have added to it.
 
     The word stands at `places`. Pairs within the first `old` ids are already counted.
     `dense`, which is all 0, and `order` are scratch with m + 1 entries. Taking a word
     at a time keeps every increment in the processor's cache.
     """
     pns, counts = row
-    _spread(pns, counts, dense, order)
+    before = _spread(pns, counts, dense, order)
     size = _count(ids, places, old, weights, dense, order, len(pns))
-    pns, counts = order[:size].copy(), np.empty(size)
-    _collect(pns, counts, dense)
-    return pns, counts
+    pns = order[:size].astype(np.uint16 if len(order) <= 2**16 else np.int32)  # to save memory
+    counts = np.empty(size)
+    return (pns, counts), _collect(pns, counts, dense) - before
 
 
 @_compiled
-def _spread(pns: Array, counts: Array, dense: Array, order: Array) -> None:
+def _spread(pns: Array, counts: Array, dense: Array, order: Array) -> float:
+    total = 0.0
     for k in range(len(pns)):
         dense[np.uint32(pns[k])] = counts[k]
         order[k] = pns[k]
+        total += counts[k]
+    return total
 
 
 @_compiled
-def _collect(pns: Array, counts: Array, dense: Array) -> None:
+def _collect(pns: Array, counts: Array, dense: Array) -> float:
+    total = 0.0
     for k in range(len(pns)):
         i = np.uint32(pns[k])
         counts[k], dense[i] = dense[i], 0.0
+        total += counts[k]
+    return total
 
 
 @_compiled
@@ -360,7 +366,7 @@ def _log(values: Array, logs: Array) -> None:
 def project_sparse(pns: Array, x: Array, kcs: Array, starts: Array, y: Array) -> None:
     """Add one word's active PNs to y. PN i feeds kcs[starts[i]:starts[i + 1]]."""
     for k in range(len(pns)):
-        i, x_i = pns[k], x[k]
+        i, x_i = np.int64(pns[k]), x[k]
         if x_i != 0:
             for j in kcs[starts[i] : starts[i + 1]]:
                 y[j] += x_i

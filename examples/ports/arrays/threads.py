@@ -16,9 +16,12 @@ def read_ahead(blocks: Iterator[str]) -> Iterator[str]:
             yield block
 
 
-def in_batches(work: Callable[[Any], list[Any]], items: Sequence[Any], size: int) -> Iterator[Any]:
+def in_batches(
+    work: Callable[[Any], list[Any]], items: Sequence[Any], size: int, in_threads: bool = True
+) -> Iterator[Any]:
     """Each item with what `work`, which takes a batch and changes nothing, gives for it."""
     batches = [items[start : start + size] for start in range(0, len(items), size)]
     with ThreadPoolExecutor(2) as pool:  # more threads would mostly wait for that lock
-        for batch, results in zip(batches, (pool.map if len(batches) > 1 else map)(work, batches)):
-            yield from zip(batch, results)
+        results = (pool.map if in_threads and len(batches) > 1 else map)(work, batches)
+        for batch, its_results in zip(batches, results):
+            yield from zip(batch, its_results)
