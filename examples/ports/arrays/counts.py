@@ -223,6 +223,8 @@ class Table:
 
         is_worth_threads = len(self._weights) > 10  # they cost some time and memory
         for word, (row, added) in in_batches(new_rows, list(places), _WORDS, is_worth_threads):
+            if is_worth_threads:  # a copy fills the gaps in this thread's own memory
+                row = row[0].copy(), row[1].copy()
             # Windows are symmetric, so a word's total as a context grows as its row does.
             i = self.pns[word]
             self._change = _Change(word, row, i, self._totals[i] + added)
