@@ -222,7 +222,8 @@ class Table:
             return [count_row(ids, at, old, self._weights, row, *scratch) for at, row in rows]
 
         is_worth_threads = len(self._weights) > 10  # they cost some time and memory
-        for word, (row, added) in in_batches(new_rows, list(places), _WORDS, is_worth_threads):
+        words = sorted(places, key=lambda word: self.pns[word] % 64)  # frequent ones spread out
+        for word, (row, added) in in_batches(new_rows, words, _WORDS, is_worth_threads):
             if is_worth_threads:  # a copy fills the gaps in this thread's own memory
                 row = row[0].copy(), row[1].copy()
             # Windows are symmetric, so a word's total as a context grows as its row does.
