@@ -78,7 +78,7 @@ def teach(fly: Fly, text: _Text, record: Record, module: ModuleType) -> int:
     fly.record.update(record.as_json())
     if record.lines:  # an earlier text may have left its window open
         fly.end_document()
-    known_before = len(fly.counts)
+    known_before, changed = len(fly.counts), changed_steps(module)
     excused = _unconnected_pns(fly) if known_before else set()  # and those that feedback cuts off
     tally: Counter[str] = Counter()
     frequency = text.frequency if isinstance(text, Spool) else tally
@@ -87,12 +87,13 @@ def teach(fly: Fly, text: _Text, record: Record, module: ModuleType) -> int:
     # `learn` could give the feedback, but it would keep every round and report none till the end.
     def pause(tokens_read: int) -> None:
         if record.adapt:
-            crowded_out = _unconnected_pns(fly)
+            # A rule that replaces `adapt` may connect any context, so the choice is all its own.
+            crowded_out = set() if "adapt" in changed else _unconnected_pns(fly)
             _give_feedback(fly, record.adapt, f" after {tokens_read:,} tokens")
             excused.update(_unconnected_pns(fly) - crowded_out, range(len(fly.pns), fly.m))
 
     try:
-        if changed_steps(module) != STEPS:
+        if changed != STEPS:
             reading.learn(every=record.every, measure=pause)
         else:  # `learn` itself may have been edited
             for k, feedback in enumerate(reading.learn(record.adapt, record.every), 1):

@@ -145,5 +145,5 @@ def test_contexts_that_feedback_cut_off_are_not_blamed_on_growth(ask):
 
 def test_nor_are_those_that_a_rule_cut_off(ask):
     Path("mine.py").write_text("def adapt(fly, t, words=None): fly.rewire([[0]] * fly.n)")
-    status, _, err = ask("text", *SMALL, "--adapt", 1, "--rules", "mine.py")
+    status, _, err = ask("text", "--kcs", 2, "--adapt", 1, "--rules", "mine.py")
     assert status == 0 and "crowded out" not in err
