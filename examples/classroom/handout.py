@@ -94,6 +94,8 @@ def _with_the_class_text(tutorial: str) -> str:
         " so if your text is another, put one of its words in the place of *whale*."
     )
     tutorial = re.sub(r"(?s)Download the plain text of .*?differ a little\.", have_it, tutorial)
+    needs_a_clone = r"(?s)## 14\. Beyond the paper.*?(?=Now \[build a fly)"
+    tutorial = re.sub(needs_a_clone, "", tutorial)
     return tutorial.replace("moby-dick.txt", "text.txt")
 
 

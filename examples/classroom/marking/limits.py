@@ -81,7 +81,8 @@ class Limit:
             self._imports += 1
             self._stop_measuring()
             return self._on_import
-        if is_students(code.co_filename) or "fruitfly" in code.co_filename:
+        is_ours = "fruitfly" in code.co_filename and not self._imports  # an import does no work
+        if is_students(code.co_filename) or is_ours:
             self.called[code] = str(frame.f_globals.get("__name__"))
         if not is_students(code.co_filename):
             return None

@@ -51,6 +51,11 @@ def test_check_gives_no_mark_for_a_call_to_the_module_and_says_why(capsys):
     assert "the handout's own `cutoff`" in out and "import fruitfly as ff" not in out
 
 
+def test_an_import_that_is_not_used_costs_nothing(tmp_path):
+    answer = "def flatten(counts):\n    import fruitfly, math\n"
+    assert marked(tmp_path, answer + "    return [math.log(1 + c) for c in counts]").passed == 1
+
+
 def test_nor_does_the_marker(tmp_path):
     paper = marked(tmp_path, HANDED_OVER, range(1, 15))
     reasons = [judgement.lines[0] for judgement in paper.judgements.values()]

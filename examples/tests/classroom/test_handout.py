@@ -69,6 +69,7 @@ def test_the_tutorials_notebook_speaks_of_what_its_reader_has(unit):
     for terminal_only in ">>>", "Start `python3`", "in a terminal", "moby-dick.txt", "Download":
         assert terminal_only not in text
     assert "cli.py text.txt" in text and "**Trust HTML**" in text
+    assert "new_word.py" not in text and "model-written" in text
     readings = (unit / "readings.md").read_text(encoding="utf-8")
     numbers = re.findall(r"\[(R\d+)\]\(readings.md\)", text)
     assert numbers and not re.search(r"\(R\d+\)", text)
