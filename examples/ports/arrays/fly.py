@@ -239,7 +239,8 @@ class NumpyFly(Port):
     def _own_bits(self, words: list[str]) -> list[Array]:
         self._drop_stale_hashes()
         new = [word for word in dict.fromkeys(words) if word not in self._bits]
-        self._bits.update(in_batches(self._new_bits, new, _BATCH))
+        is_worth_threads = self.n * self.c > 500_000
+        self._bits.update(in_batches(self._new_bits, new, _BATCH, is_worth_threads))
         return [self._bits[word] for word in words]
 
     def _new_bits(self, words: list[str]) -> list[Array]:

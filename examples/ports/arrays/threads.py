@@ -17,7 +17,7 @@ def read_ahead(blocks: Iterator[str]) -> Iterator[str]:
 
 
 def in_batches(
-    work: Callable[[Any], list[Any]], items: Sequence[Any], size: int, in_threads: bool = True
+    work: Callable[[Any], list[Any]], items: Sequence[Any], size: int, in_threads: bool
 ) -> Iterator[Any]:
     """Each item with what `work`, which takes a batch and changes nothing, gives for it."""
     batches = [items[start : start + size] for start in range(0, len(items), size)]

@@ -100,9 +100,15 @@ def test_after_ctrl_c_it_says_how_far_the_fly_has_come(monkeypatch):
     assert (one_pass.tokens_read, list(fly.counts)) == (3, ["a", "b", "c"])
 
 
-def test_two_threads_count_and_hash_as_the_reference_does():
+def test_two_threads_count_as_the_reference_does():
     flies = [engine(name)(n=30, c=3, window=11, f="ppmi") for name in ("numpy", "reference")]
     for fly in flies:
         fly.read(str(k * k % 607) for k in range(1000))  # 304 words, which are several batches
     assert flies[0].state() == flies[1].state()
     assert flies[0].hashes(flies[0].counts) == flies[1].hashes(flies[1].counts)
+
+
+def test_a_fly_that_is_large_enough_for_two_threads_hashes_as_with_one():
+    fly = engine("numpy")(n=30000)
+    fly.read(map(str, range(200)))
+    assert fly.hashes(fly.counts) == {word: fly.trace(word).winners for word in fly.counts}
