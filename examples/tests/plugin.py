@@ -28,6 +28,12 @@ def pytest_ignore_collect(collection_path):
     return None
 
 
+def pytest_collection_modifyitems(items):
+    """The longest files come first, so that no core is left idle at the end."""
+    longest = {"test_ports.py", "test_labs.py", "test_fruitfly.py"}
+    items.sort(key=lambda item: item.path.name not in longest)
+
+
 @pytest.fixture
 def script(tmp_path):
     """Run an example as a user would: by its path, from some other folder."""

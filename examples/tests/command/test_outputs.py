@@ -3,12 +3,11 @@
 import errno
 import os
 import stat
-from itertools import islice
 from pathlib import Path
 
 import pytest
 
-from examples.ports import reading
+from examples.common.spool import Spool
 from examples.tests.command.conftest import NUMPY, SMALL, TEXT, expected_export
 from fruitfly import Fly, tokenize
 
@@ -98,14 +97,14 @@ def test_a_failed_write_keeps_the_earlier_file_and_gives_the_answers(
 @pytest.fixture
 def stop_after(monkeypatch):
     """Make the text raise an exception after so many tokens."""
-    tokens_of = reading.tokens_of
+    blocks = Spool.blocks
 
     def arrange(how_many, exception=KeyboardInterrupt):
         def stopping(*args):
-            yield from islice(tokens_of(*args), how_many)
+            yield next(blocks(*args))[:how_many]
             raise exception
 
-        monkeypatch.setattr(reading, "tokens_of", stopping)
+        monkeypatch.setattr(Spool, "blocks", stopping)
 
     return arrange
 

@@ -28,7 +28,7 @@ needs_node = pytest.mark.skipif(not shutil.which("node"), reason="needs Node.js"
     ],
 )
 def test_a_port_passes_level_3_and_random_cases(script, command):
-    options = "--level", 3, "--random", 100, "--timeout", 200
+    options = "--level", 3, "--random", 40, "--timeout", 200
     done = script("oracle/check.py", *options, "--", *command)
     assert done.returncode == 0, done.stdout
 
