@@ -30,7 +30,7 @@ def pytest_ignore_collect(collection_path):
 
 def pytest_collection_modifyitems(items):
     """The longest files come first, so that no core is left idle at the end."""
-    longest = {"test_ports.py", "test_labs.py", "test_fruitfly.py"}
+    longest = {"test_ports.py", "test_labs.py"}
     items.sort(key=lambda item: item.path.name not in longest)
 
 
