@@ -76,11 +76,12 @@ def load(path: str, lesson: Lesson, module: ModuleType) -> Fly:
             except ValueError as error:
                 name = "a saved fly from standard input" if path == "-" else path
                 raise ValueError(f"cannot load {name}: {error}") from None
-        elif archive.is_frozen(file):
-            return archive.load_archive(file, module=module)
         else:
+            manifest = archive.manifest_of(file)
+            if manifest["frozen"]:
+                return archive.load_archive(file, module=module)
             fly = archive.load_archive(file, _engine_for_stored(lesson, size * _SHRINKAGE, module))
-            state = archive.about(file)
+            state = manifest["fly"]
     if "rules" in state:  # older formats do not say
         note_other_rules(state["rules"], fly)
     return fly

@@ -142,15 +142,13 @@ def load_archive(
 
 
 def is_frozen(path: Source) -> bool:
-    """It raises a ValueError for a file that is no archive."""
-    with _opened(path) as archive:
-        return bool(_read_manifest(archive)["frozen"])
+    return bool(manifest_of(path)["frozen"])
 
 
-def about(path: Source) -> _Json:
-    """What an archive says of its fly, apart from the wiring and the counts."""
+def manifest_of(path: Source) -> _Json:
+    """What fly.json holds. It raises a ValueError for a file that is no archive."""
     with _opened(path) as archive:
-        return dict(_read_manifest(archive)["fly"])
+        return _read_manifest(archive)
 
 
 @contextmanager
